@@ -1,0 +1,1 @@
+"""Running clubs: commands, tables, delivery, the chat services and the command line. Private."""
