@@ -1,0 +1,22 @@
+"""Refuses a pasted position that no game could reach, whichever kind of id it came in."""
+
+from engine.board import CHECKERS
+from engine.position import Position
+from engine.refusal import Refusal
+
+
+def checked(position: Position) -> Position:
+    """The same position, if it is possible."""
+    sides = position.board, position.board.flipped()
+    for side in sides:
+        if side.off < 0:
+            raise Refusal(f"That position gives one side {CHECKERS - side.off} checkers, and a side has 15.")
+    if all(side.off == CHECKERS for side in sides):
+        raise Refusal("That position has no checkers on the board.")
+    if position.length and max(position.score) >= position.length:
+        raise Refusal(f"A score of {max(position.score)} has already won a match to {position.length}.")
+    if position.crawford and position.length - 1 not in position.score:
+        raise Refusal("That position is marked as a Crawford game, but nobody is one point from the match.")
+    if position.doubled and position.owner == "opponent":
+        raise Refusal("In that position a player doubles with a cube that the other owns.")
+    return position
