@@ -1,0 +1,68 @@
+"""What a practice bot does. A weaker level misjudges each equity by a wider margin.
+
+A bot sees a position and nothing else. `seed` feeds only its misjudgements, never the dice.
+"""
+
+from random import Random
+from typing import Literal
+
+from engine.analysis import evaluator
+from engine.analysis.equities import Answer, Chances
+from engine.plays import Play
+from engine.position import Position
+
+Level = Literal["beginner", "club", "expert", "champion"]
+LEVELS: tuple[Level, ...] = ("beginner", "club", "expert", "champion")
+
+_NOISE: dict[Level, float] = {"beginner": 0.12, "club": 0.06, "expert": 0.03, "champion": 0.0}
+_TRIFLE = 0.01  # nobody should be made to play on for less equity than this
+
+
+def choose_play(position: Position, level: Level, seed: int) -> Play:
+    """A legal play of the position's roll. A champion's is the engine's best."""
+    if level == "champion":
+        return evaluator.rate_plays(position)[0].play
+    random = Random(seed)
+    rated = evaluator.rate_plays(position, plies=1)
+    return max(rated, key=lambda each: random.gauss(each.equity, _NOISE[level])).play
+
+
+def should_double(position: Position, level: Level, seed: int) -> bool:
+    """Whether the mover turns the cube."""
+    if not position.may_double:
+        return False
+    action = evaluator.cube_action(position)
+    return action.double + _misjudgement(level, seed) > action.no_double
+
+
+def answer_double(position: Position, level: Level, seed: int) -> Answer:
+    """The answer to the mover's double."""
+    action = evaluator.cube_action(position)
+    take = action.take + _misjudgement(level, seed)
+    if take > action.drop:
+        return "drop"
+    return "beaver" if action.answer == "beaver" and take < 0 else "take"
+
+
+def takes_beaver(position: Position, level: Level, seed: int) -> bool:
+    """Whether the mover, whose double was beavered, plays on for twice `position.cube` or pays it."""
+    action = evaluator.cube_action(position)
+    return action.take + _misjudgement(level, seed) >= -action.drop
+
+
+def accepts_resignation(position: Position, by_mover: bool, multiple: int) -> bool:
+    """Whether an offer of `multiple` times the cube is worth as much as playing on."""
+    equity, _ = evaluator.outlook(position)
+    won = Chances.of_winning(multiple)
+    gain = evaluator.cubeless_equity(position, won.flipped() if by_mover else won) - equity
+    return (-gain if by_mover else gain) > -_TRIFLE
+
+
+def gammon_risk(position: Position, of_mover: bool) -> float:
+    """One side's chance of losing a gammon or a backgammon if the game is played out."""
+    _, chances = evaluator.outlook(position)
+    return chances.lose_gammon if of_mover else chances.win_gammon
+
+
+def _misjudgement(level: Level, seed: int) -> float:
+    return Random(seed).gauss(0, _NOISE[level])
