@@ -1,7 +1,7 @@
 """Equities from bgsage's neural networks. No other module touches that library.
 
 Plies are counted its way: 1 is the network alone, and 2 looks one roll ahead. We call its C++ module,
-because its documented calls reopen the weight files for each cube and are eight times slower over a game.
+because its documented calls reopen the weight files for each cube, which is slow.
 The tests hold the two ways together. Nothing is loaded before the first evaluation.
 """
 
@@ -95,17 +95,18 @@ def _check(position: Position) -> None:
 
 
 def _ranked(position: Position, plays: Collection[Play], plies: int) -> list[RatedPlay]:
-    rated = [_rate(position, play, plies) for play in plays]
+    rated = [RatedPlay(play, *_after(position, play.after, plies, root=position.board)) for play in plays]
     # Against a cube that will be cashed every play is worth the same, and the soundest should still lead.
     return sorted(rated, key=lambda each: (-each.equity, -cubeless_equity(position, each.chances)))
 
 
-def _rate(position: Position, play: Play, plies: int) -> RatedPlay:
-    if play.after.off == CHECKERS:
-        won = Chances.of_winning(play.after.flipped().loss)
-        return RatedPlay(play, cubeless_equity(position, won), won)
-    equity, chances = _before_roll(_turned(position, play.after), plies)
-    return RatedPlay(play, -equity, chances.flipped())
+def _after(position: Position, board: Board, plies: int, root: Board | None = None) -> tuple[float, Chances]:
+    """The mover's lot on leaving `board`. Plays with one `root` go to one network, and so compare fairly."""
+    if board.off == CHECKERS:
+        won = Chances.of_winning(board.flipped().loss)
+        return cubeless_equity(position, won), won
+    equity, chances = _before_roll(_turned(position, board), plies, root)
+    return -equity, chances.flipped()
 
 
 def _turned(position: Position, board: Board) -> Position:
@@ -119,24 +120,28 @@ def _turned(position: Position, board: Board) -> Position:
 @lru_cache(maxsize=256)  # a chouette asks about the same cube once for each member
 def _cube_action(position: Position) -> CubeAction:
     _check(position)
-    take, chances = _taken(position, 2)
+    # The search gives only the better of doubling and not doubling. The average roll leaves out the
+    # opponent's next double, which matters only where the mover's is out of the question.
+    searched, chances = _before_roll(position, PLIES)
+    no_double = min(searched, _mean(_rolls(position)))
     beaver = None
     if position.beavers and not position.length and 4 * position.cube <= position.max_cube:
-        beaver = max(_taken(position, 4)[0], -2.0)  # the doubler may drop it
-    return CubeAction(_mean(_rolls(position)), take, 1.0, beaver, chances)
+        beaver = max(_taken(position, 4), -2.0)  # the doubler may drop it
+    return CubeAction(no_double, _taken(position, 2), 1.0, beaver, chances)
 
 
-def _taken(position: Position, times: int) -> tuple[float, Chances]:
-    """The mover's lot once the opponent owns a cube `times` as high, in units of the present cube."""
+def _taken(position: Position, times: int) -> float:
+    """The mover's equity once the opponent owns a cube `times` as high, in units of the present cube."""
     taken = replace(position, cube=position.cube * times, owner="opponent")
-    equity, chances = _before_roll(taken, PLIES)
+    equity, _ = _before_roll(taken, PLIES)
     if not position.length:
-        return equity * times, chances
+        return equity * times
     cpp = _sage().cpp
-    return cpp.mwc2eq(cpp.eq2mwc(equity, **_match(taken)), **_match(position)), chances
+    return float(cpp.mwc2eq(cpp.eq2mwc(equity, **_match(taken)), **_match(position)))
 
 
-def _before_roll(position: Position, plies: int) -> tuple[float, Chances]:
+def _before_roll(position: Position, plies: int, root: Board | None = None) -> tuple[float, Chances]:
+    """The mover's lot. Beyond 1 ply it includes a double, where that is right."""
     sage = _sage()
     found = sage.cpp.cubeful_probs_and_equity_nply(
         position.board.points,
@@ -144,6 +149,7 @@ def _before_roll(position: Position, plies: int) -> tuple[float, Chances]:
         sage.network,
         plies,
         bearoff_db=sage.bearoffs,
+        root_board=root.points if root else (),
         **_match(position),
         **_house_rules(position),
     )
@@ -158,11 +164,8 @@ def _rolls(position: Position) -> Mapping[Dice, float]:
     common = {"board": position.board.points, "cube_owner": sage.owners[position.owner], **_match(position)}
     asked = [{**common, "die1": high, "die2": low} for high, low in ROLLS]
     found = sage.cpp.batch_checker_play(asked, sage.network, n_threads=1, **_house_rules(position))
-
-    def worth(move: Mapping[str, Any]) -> float:
-        return cubeless_equity(position, Chances(*move["probs"])) if _at_limit(position) else move["equity"]
-
-    return {roll: max(map(worth, each["moves"])) for roll, each in zip(ROLLS, found, strict=True)}
+    best = (Board(tuple(each["moves"][0]["board"])) for each in found)
+    return {roll: _after(position, board, 1)[0] for roll, board in zip(ROLLS, best, strict=True)}
 
 
 def _mean(rolls: Mapping[Dice, float]) -> float:

@@ -59,7 +59,9 @@ def accepts_resignation(position: Position, by_mover: bool, multiple: int) -> bo
 
 
 def gammon_risk(position: Position, of_mover: bool) -> float:
-    """One side's chance of losing a gammon or a backgammon if the game is played out."""
+    """One side's chance of losing a gammon or worse. It is 0 while Jacoby's rule keeps gammons out."""
+    if position.jacoby and position.owner == "centre" and not position.length:
+        return 0.0
     _, chances = evaluator.outlook(position)
     return chances.lose_gammon if of_mover else chances.win_gammon
 
