@@ -37,7 +37,7 @@ class Ambiguous(Refusal):
 
 
 @dataclass(frozen=True, slots=True)
-class _Leg:
+class Leg:
     """One checker's way between two points that were typed. It may take several dice."""
 
     start: int
@@ -75,7 +75,7 @@ def write(play: Play) -> str:
 
 def read(text: str, board: Board, dice: Dice) -> Play:
     """The legal play that leads where `text` does. A checker hits on its way only if it must."""
-    legs = _legs(text, dice)
+    legs = read_legs(text, dice)
     plays = legal_plays(board, dice)
     if not legs and plays[0].steps:
         raise Unreadable(f"That names no move. {_EXAMPLE}")
@@ -100,7 +100,8 @@ def read(text: str, board: Board, dice: Dice) -> Play:
     return meant[0]
 
 
-def _legs(text: str, dice: Dice) -> list[_Leg]:
+def read_legs(text: str, dice: Dice) -> list[Leg]:
+    """What the text says was moved, legal or not."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"That is too long for a play. {_EXAMPLE}")
     rest = " ".join(plain(text).lower().replace("\\*", "*").replace("\\", "/").split()).strip("`'\" ")
@@ -116,7 +117,7 @@ def _legs(text: str, dice: Dice) -> list[_Leg]:
             raise Unreadable(f"That does not read as a play. {_EXAMPLE}")
         stops = re.findall(rf"({_POINT}) ?(\*?)", move["stops"].replace("to", "/"))
         legs += [
-            _Leg(_number(start), _number(end), bool(star or move["star"]))
+            Leg(_number(start), _number(end), bool(star or move["star"]))
             for (start, _), (end, star) in pairwise(stops)
         ] * int(move["bracketed"] or move["times"] or 1)
         rest = rest[move.end() :]
@@ -130,7 +131,7 @@ def _number(word: str) -> int:
     return point
 
 
-def _fault(legs: list[_Leg], mine: list[int], board: Board, dice: Dice) -> str:
+def _fault(legs: list[Leg], mine: list[int], board: Board, dice: Dice) -> str:
     """Why these legs, which would leave the mover with `mine`, are no legal play."""
     plays = legal_plays(board, dice)
     if not plays[0].steps:
@@ -154,7 +155,7 @@ def _fault(legs: list[_Leg], mine: list[int], board: Board, dice: Dice) -> str:
     return f"{_roll(dice)} cannot be played that way. {advice}"
 
 
-def _leg_fault(leg: _Leg, mine: list[int], board: Board, dice: Dice) -> str | None:
+def _leg_fault(leg: Leg, mine: list[int], board: Board, dice: Dice) -> str | None:
     if mine[leg.start] < 0:
         where = "the bar" if leg.start == BAR else f"the {leg.start} point"
         return f"You have {'too few checkers' if board.points[leg.start] > 0 else 'no checker'} on {where}."

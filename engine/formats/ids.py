@@ -34,8 +34,8 @@ def read(text: str) -> Position:
     if ids := _gnubg_ids(text):
         return gnubg.read(ids)
     raise Refusal(
-        "That holds no position id. Paste an XGID, such as XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10, "
-        "or a GNU Backgammon id, such as 4HPwATDgc/ABMA:cIkFAAAAAAAA."
+        "That holds no position id. Paste one like XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10 "
+        "or, from GNU Backgammon, 4HPwATDgc/ABMA:cIkFAAAAAAAA."
     )
 
 

@@ -1,0 +1,7 @@
+"""Match files: the two columns of text (`.mat`, `.txt`) that backgammon programs and sites exchange."""
+
+from engine.formats.mat.reader import read
+from engine.formats.mat.text import MAX_BYTES
+from engine.formats.mat.writer import write
+
+__all__ = ["MAX_BYTES", "read", "write"]

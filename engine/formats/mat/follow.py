@@ -1,0 +1,170 @@
+"""Follows the cells of one game on a board, and lists the decisions that they stand for."""
+
+import re
+from dataclasses import replace
+
+from engine import notation
+from engine.board import OFF, Dice
+from engine.formats.mat import slips
+from engine.formats.mat.rows import Cell, Sheet, Side
+from engine.plays import Play, legal_plays
+from engine.position import Position
+from engine.refusal import Refusal
+from engine.transcript import Choice, Decision
+
+_NO_PLAY = re.compile(r"(?i)\(?(?:can(?:no|'?)t move|no (?:move|play)|-+)\)?")
+_GAVE_UP = re.compile(r"\?+")
+
+
+def other(side: Side) -> Side:
+    return 0 if side else 1
+
+
+class Follower:
+    """A game so far. `position` is seen by `mover`, the side on turn."""
+
+    def __init__(self, sheet: Sheet, start: Position, ends_file: bool) -> None:
+        self.decisions: list[Decision] = []
+        self.notes: list[str] = []
+        self.position = start
+        self.mover: Side = 0
+        self.outcome: tuple[Side, int] | None = None  # winner and points, once the board or a drop decides
+        self._names = sheet.names
+        self._offers = 0  # doubles in a row that await an answer: two make a beaver, three a raccoon
+        self._lost = False  # the checkers' places are no longer known
+        actions = [cell for cell in sheet.cells if cell.kind not in ("win", "resign")]
+        # A row with one cell can only be followed by another if that cell is on the right.
+        if len(actions) > 1 and actions[0].side is None:
+            self._pass_turn()
+        for cell in actions:
+            self._follow(cell, cell is actions[-1], ends_file and cell is sheet.cells[-1])
+
+    def resign(self, side: Side) -> None:
+        self._decide(side, "resign", self.position)
+
+    def _follow(self, cell: Cell, is_last: bool, ends_file: bool) -> None:
+        if self.outcome:
+            if cell.kind == "roll" and not cell.rest:  # some sites roll once more for the loser
+                return
+            raise Refusal(f"Line {cell.line} goes on with a game that is over.")
+        if cell.kind == "roll":
+            self._roll(cell, is_last, ends_file)
+        elif cell.kind == "double":
+            self._double(cell)
+        elif not self._offers:
+            raise Refusal(f"Line {cell.line} answers a double, and there is none.")
+        elif cell.kind == "take":
+            self._take()
+        else:
+            self._answer("drop")
+            self.outcome = other(self._asked), self.position.cube
+
+    def _roll(self, cell: Cell, is_last: bool, ends_file: bool) -> None:
+        if self._offers:  # most programs write no "Takes" after a beaver
+            self._take()
+        self._turn_to(cell)
+        if self.decisions and self.position.may_double:
+            self._decide(self.mover, "no-double", self.position)
+        dice = int(cell.word[0]), int(cell.word[1])
+        rolled = replace(self.position, dice=dice)
+        if self._lost:
+            self._pass_turn()
+        elif _GAVE_UP.fullmatch(cell.rest) or (
+            is_last and not cell.rest and legal_plays(rolled.board, dice)[0].steps
+        ):
+            self._decide(self.mover, "play", rolled)
+            if not is_last:
+                self._lose_track(f"Line {cell.line}: the play is missing.")
+        else:
+            self._play(cell, rolled, dice, ends_file)
+
+    def _play(self, cell: Cell, rolled: Position, dice: Dice, ends_file: bool) -> None:
+        text = "" if _NO_PLAY.fullmatch(cell.rest) else cell.rest
+        plays = legal_plays(rolled.board, dice)
+        try:
+            forced = not cell.rest and len(plays) == 1
+            play = plays[0] if forced else notation.read(text, rolled.board, dice)
+        except Refusal as refusal:
+            if ends_file:
+                raise Refusal(f"The file is cut off at line {cell.line}, in the middle of a play.") from None
+            self._decide(self.mover, "play", rolled)
+            board = (
+                None
+                if isinstance(refusal, notation.Ambiguous)
+                else slips.board_after(text, rolled.board, dice)
+            )
+            fault = "illegal" if board or isinstance(refusal, notation.Illegal) else "unclear"
+            note = f"Line {cell.line}: {self._names[self.mover]}'s play of {dice[0]}-{dice[1]} is {fault}."
+            if board is None:
+                self._lose_track(note)
+                return
+            self.notes.append(note)
+        else:
+            self._decide(self.mover, "play", rolled, play)
+            board = play.after
+        self.position = replace(self.position, board=board)
+        if board.rearmost == OFF:
+            counts_gammons = not (self.position.jacoby and self.position.owner == "centre")
+            self.outcome = self.mover, self.position.cube * (board.flipped().loss if counts_gammons else 1)
+        self._pass_turn()
+
+    def _double(self, cell: Cell) -> None:
+        if self._offers:
+            self._answer("beaver" if self._offers == 1 else "take")
+            self.position = replace(self.position, cube=self.position.cube * 2, owner="opponent")
+        else:
+            self._turn_to(cell)
+            if self.position.owner == "opponent":
+                raise Refusal(f"Line {cell.line} has a double by a player who does not hold the cube.")
+            self._decide(self.mover, "double", self.position)
+        if self.position.cube >= self.position.max_cube:
+            raise Refusal(f"Line {cell.line} turns the cube past its limit of {self.position.max_cube}.")
+        self._offers += 1
+
+    def _take(self) -> None:
+        self._answer("take")
+        self.position = replace(self.position, cube=self.position.cube * 2, owner="opponent")
+        self._offers = 0
+
+    @property
+    def _asked(self) -> Side:
+        return other(self.mover) if self._offers % 2 else self.mover
+
+    def _answer(self, choice: Choice) -> None:
+        if self._offers <= 2:  # a raccoon counts in the score, but no decision stands for its answer
+            self._decide(self._asked, choice, replace(self.position, doubled=True))
+
+    def _decide(self, side: Side, choice: Choice, position: Position, play: Play | None = None) -> None:
+        if not self._lost:
+            of_beaver = self._offers == 2 and choice != "resign"
+            self.decisions.append(
+                Decision(self._names[side], side, choice, position, play, of_beaver=of_beaver)
+            )
+
+    def _turn_to(self, cell: Cell) -> None:
+        """Passes over the empty cell of a side that had no turn, or that was shut out and did not roll."""
+        if cell.side in (None, self.mover):
+            return
+        board = self.position.board
+        if (
+            self.decisions
+            and not self._lost
+            and any(legal_plays(board, (die, die))[0].steps for die in range(1, 7))
+        ):
+            self.notes.append(f"Line {cell.line}: {self._names[self.mover]}'s turn is missing.")
+        self._pass_turn()
+
+    def _lose_track(self, note: str) -> None:
+        self.notes.append(f"{note} The rest of that game cannot be followed.")
+        self._lost = True
+        self._pass_turn()
+
+    def _pass_turn(self) -> None:
+        now = self.position
+        self.position = replace(
+            now,
+            board=now.board.flipped(),
+            owner="centre" if now.owner == "centre" else "mover" if now.owner == "opponent" else "opponent",
+            score=(now.score[1], now.score[0]),
+        )
+        self.mover = other(self.mover)

@@ -1,0 +1,113 @@
+"""Reads a match file: the rules of each game, and who won what. The file's word on that is final."""
+
+import re
+
+from engine.board import START
+from engine.formats.mat import rows, text
+from engine.formats.mat.follow import Follower, other
+from engine.formats.mat.rows import Sheet, Side
+from engine.position import Position
+from engine.refusal import Refusal
+from engine.transcript import Transcript
+
+_CUBE_LIMITS = {str(2**exponent): 2**exponent for exponent in range(1, 16)}
+_USUAL_CUBE_LIMIT = 1024
+_POINTS = re.compile(r"(?i)(\d{1,6}) ?(?:point|pt)")
+
+
+def read(data: bytes) -> list[Transcript]:
+    """The games of a match file or money session. What is odd but readable is in their notes."""
+    lines = text.lines(data)
+    sheets = rows.sheets(lines)
+    return [
+        _game(sheet, before, after, ends_mid_line=after is None and bool(lines[-1]))
+        for before, sheet, after in zip([None, *sheets], sheets, [*sheets[1:], None], strict=False)
+    ]
+
+
+def _game(sheet: Sheet, before: Sheet | None, after: Sheet | None, ends_mid_line: bool) -> Transcript:
+    start = _start(sheet, before)
+    game = Follower(sheet, start, ends_file=after is None)
+    notes = game.notes
+    if sheet.length is None and before is None:
+        notes.insert(0, "The file gives no match length, so its games are read as money games.")
+    points = dict.fromkeys(sheet.names, 0)
+    last = sheet.cells[-1] if sheet.cells else None
+    line = last.line if last else sheet.line
+    if result := _result(sheet, after, game):
+        winner, won = result
+        points = {sheet.names[winner]: won, sheet.names[other(winner)]: -won}
+        if not game.outcome:
+            game.resign(other(winner))
+        if after is None and sheet.score[winner] + won < start.length:
+            notes.append(f"Line {line}: the file ends before the match does.")
+    elif ends_mid_line and (last is None or (last.kind in ("roll", "win") and not _is_played(game, last))):
+        raise Refusal(f"The file is cut off at line {line}, in the middle of a game.")
+    else:
+        notes.append(f"Line {line}: the game is unfinished.")
+    return Transcript(
+        sides=((sheet.names[0],), (sheet.names[1],)),
+        decisions=tuple(game.decisions),
+        points=points,
+        length=start.length,
+        score=sheet.score,
+        jacoby=start.jacoby,
+        beavers=start.beavers,
+        notes=tuple(notes),
+    )
+
+
+def _is_played(game: Follower, cell: rows.Cell) -> bool:
+    return cell.kind == "roll" and bool(game.decisions) and game.decisions[-1].play is not None
+
+
+def _start(sheet: Sheet, before: Sheet | None) -> Position:
+    """The game's first position, seen from the left column."""
+    length, headers = sheet.length or 0, sheet.headers
+    if length and max(sheet.score) >= length:
+        raise Refusal(f"Line {sheet.line} begins a game after the match to {length} is won.")
+    doubles = [cell.word.lower() for cell in sheet.cells if cell.kind == "double"]
+    first_at_match_point = sheet.score.count(length - 1) == 1 and not (before and length - 1 in before.score)
+    return Position(
+        START,
+        length=length,
+        score=sheet.score if length else (0, 0),
+        crawford=first_at_match_point and headers.get("crawford") != "off" and not doubles,
+        # Sites leave these two on in the headers of matches, where they do not apply.
+        jacoby=not length and headers.get("jacoby") == "on",
+        beavers=not length and (headers.get("beaver") == "on" or "beavers" in doubles),
+        max_cube=_CUBE_LIMITS.get(headers.get("cubelimit", ""), _USUAL_CUBE_LIMIT),
+    )
+
+
+def _result(sheet: Sheet, after: Sheet | None, game: Follower) -> tuple[Side, int] | None:
+    """The winner and the points, from the surest evidence that there is."""
+    ends = [cell for cell in sheet.cells if cell.kind in ("win", "resign")]
+    gain = _gain(sheet, after)
+    winners = [
+        *(result[0] for result in (game.outcome, gain) if result),
+        *(other(cell.side) for cell in ends if cell.kind == "resign" and cell.side is not None),
+        *(cell.side for cell in ends if cell.kind == "win" and cell.side is not None),
+    ]
+    stated = [int(found[1]) for cell in reversed(ends) if (found := _POINTS.match(cell.rest))]
+    if not winners:
+        if stated:
+            raise Refusal(f"Line {ends[-1].line} has lost its spacing, so it does not say who won.")
+        return None
+    winner, cube = winners[0], game.position.cube
+    amounts = [*stated, *(result[1] for result in (game.outcome, gain) if result)]
+    if not amounts:
+        return (winner, cube) if any(cell.kind == "resign" for cell in ends) else None
+    if sheet.length and amounts[0] > max(3 * cube, sheet.length):  # a code for "resigns the match"
+        return winner, max(cube, sheet.length - sheet.score[winner])
+    return winner, amounts[0]
+
+
+def _gain(sheet: Sheet, after: Sheet | None) -> tuple[Side, int] | None:
+    """Who has more points when the next game begins, and how many more."""
+    if after is None or after.names != sheet.names:
+        return None
+    left, right = (new - old for new, old in zip(after.score, sheet.score, strict=True))
+    if min(left, right) != 0 or left == right:
+        return None
+    return (0, left) if left else (1, right)

@@ -1,0 +1,138 @@
+"""The layout of a match file: its headers, its games, and the cells of their two columns.
+
+Nothing here knows the rules of the game.
+"""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from engine.formats.mat.text import EXPORT_ADVICE
+from engine.refusal import Refusal
+from engine.typed import plain
+
+Side = Literal[0, 1]
+
+_HEADER = re.compile(r'[;#] ?\[ ?([^"]+?) ?"(.*)" ?\]')
+_LENGTH = re.compile(r"(?i)(\d{1,4})[ -]?points? match\b.*")
+_GAME = re.compile(r"(?i)game \d+:?")
+_PLAYERS = re.compile(r"(.*?) ?: ?(\d{1,6}) (.*?) ?: ?(\d{1,6})")
+_RATING = re.compile(r", ?\d+(\.\d+)?$")
+_ROW_NUMBER = re.compile(r"(?<!\S)\d{1,4}\)")
+_KINDS = {
+    "roll": r"[1-6]{2} ?:",
+    "double": "(?:re)?doubles|beavers|raccoons",
+    "take": "takes|accepts",
+    "drop": "drops|passes|rejects",
+    "resign": "resigns|losses|loses",
+    "win": "wins",
+}
+_CELL = re.compile(r"(?i)(?<!\S)(?:" + "|".join(f"(?P<{kind}>{word})" for kind, word in _KINDS.items()) + ")")
+_SNOWIE_NAMES = re.compile(r"(\((?:[^;(]*;){5})[^;]*;[^;]*;")
+_RIGHT_COLUMN = 14  # no left cell begins this far in, and no right cell sooner
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One action: a roll with its play, a cube action, or a result."""
+
+    line: int
+    side: Side | None  # None when the file's spacing is lost and the cell is alone on its row
+    kind: str  # a key of _KINDS
+    word: str  # such as "31:" or "Doubles"
+    rest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """One game as it is written."""
+
+    line: int
+    names: tuple[str, str]
+    score: tuple[int, int]
+    length: int | None  # None when the file does not say
+    headers: dict[str, str]  # in lower case
+    cells: list[Cell] = field(default_factory=list)
+
+    @property
+    def has_result(self) -> bool:
+        return any(cell.kind in ("win", "drop") for cell in self.cells[-3:])
+
+
+def sheets(lines: list[str]) -> list[Sheet]:
+    """The games of a file. Text before and between them, such as a title, is passed over."""
+    found: list[Sheet] = []
+    headers: dict[str, str] = {}
+    length = heading = None
+    spaced = any("    " in line.strip() or "\t\t" in line for line in lines)
+    last = max(number for number, line in enumerate(lines, 1) if line.strip())
+    indent = 0
+    for number, line in enumerate(lines, 1):
+        words = " ".join(line.split())
+        players = _PLAYERS.fullmatch(words)
+        if players and (heading or (words[0] not in ";#" and not _ROW_NUMBER.match(words) and found)):
+            score = int(players[2]), int(players[4])
+            found.append(Sheet(number, _names(players[1], players[3]), score, length, dict(headers)))
+            heading = None
+        elif header := _HEADER.fullmatch(plain(words).lower()):
+            headers[header[1].replace(" ", "")] = header[2]
+            if header[1] == "variation" and header[2] not in ("", "backgammon", "standard"):
+                raise Refusal(f"Line {number} names a variation, and only standard backgammon is read.")
+        elif words.lower().startswith("; set pos"):
+            raise Refusal(f"Line {number} sets up a position, and only games from the start are read.")
+        elif not words or words[0] in ";#":
+            continue
+        elif heading:
+            raise _unreadable(number, last, "should name both players with their scores")
+        elif match := _LENGTH.fullmatch(words):
+            length = int(match[1])
+        elif _GAME.fullmatch(words):
+            heading, indent = number, line.expandtabs().lower().index("g")
+        elif found and (cells := _cells(number, line, indent if spaced else None)) is not None:
+            found[-1].cells.extend(cells)
+        elif found and (_ROW_NUMBER.match(words) or not found[-1].has_result):
+            raise _unreadable(number, last, "is not a roll, a cube action or a result")
+    if heading:
+        raise Refusal(f"The file is cut off at line {heading}: the game that begins there has no players.")
+    if not found:
+        raise Refusal(
+            f"This is no match file, or one that is cut off: from line 1 to its end at line {last}, "
+            f'no line begins a game with "Game 1". {EXPORT_ADVICE}'
+        )
+    return found
+
+
+def _unreadable(number: int, last: int, cause: str) -> Refusal:
+    if number == last:
+        return Refusal(f"The file is cut off at line {number}, which {cause}.")
+    return Refusal(f"Line {number} {cause}.")
+
+
+def _names(left: str, right: str) -> tuple[str, str]:
+    left, right = ("".join(filter(str.isprintable, _RATING.sub("", name))).strip() for name in (left, right))
+    left, right = left or "Player 1", right or "Player 2"
+    return left, f"{right} (2)" if right == left else right
+
+
+def _cells(number: int, line: str, indent: int | None) -> list[Cell] | None:
+    """The cells of a line, or None if it is no row. A row number in mid-line begins a row of its own."""
+    line = _SNOWIE_NAMES.sub(r"\1;;", plain(line.expandtabs()))
+    breaks = [0, *[found.start() for found in _ROW_NUMBER.finditer(line)][1:], len(line)]
+    cells = []
+    for begin, end in pairwise(breaks):
+        row = _ROW_NUMBER.sub(lambda found: " " * len(found[0]), line[begin:end])
+        starts = list(_CELL.finditer(row))
+        edges = [*(start.start() for start in starts), len(row)]
+        if row[: edges[0]].strip():
+            return None
+        side: Side | None = None
+        if indent is not None and not begin:
+            side = 1 if edges[0] - indent >= _RIGHT_COLUMN else 0
+        elif len(starts) > 1:
+            side = 0
+        for start, edge in zip(starts, edges[1:], strict=True):
+            rest = " ".join(row[start.end() : edge].split())
+            cells.append(Cell(number, side, start.lastgroup or "", start[0], rest))
+            side = 1
+    return cells

@@ -1,0 +1,103 @@
+"""Writes games as a match file, in the oldest dialect, which every program imports."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.formats.mat.follow import other
+from engine.formats.mat.rows import Side
+from engine.position import MAX_CUBE
+from engine.refusal import Refusal
+from engine.transcript import Decision, Transcript
+
+_COLUMN = 34
+_NAME_BYTES = 28  # GNU Backgammon cuts a name at 31 bytes, even inside a letter
+
+
+def write(games: Sequence[Transcript]) -> str:
+    """One file for a match, or for money games, between two players."""
+    if not games or any(len(side) != 1 for game in games for side in game.sides):
+        raise Refusal("A match file holds games between two players. Export one member's game instead.")
+    first = games[0]
+    left, right = _name(first.sides[0][0]) or "Player 1", _name(first.sides[1][0]) or "Player 2"
+    names = left, f"{right} 2" if right.casefold() == left.casefold() else right
+    # Readers take the first game at match point for the Crawford game, unless the rule is off.
+    past_crawford = first.score.count(first.length - 1) == 1 and any(
+        not decision.position.crawford for decision in first.decisions
+    )
+    headers = {
+        "Site": "chouette",
+        "Player 1": names[0],
+        "Player 2": names[1],
+        "Variation": "Backgammon",
+        "Crawford": "On" if first.length and not past_crawford else "Off",
+        "Jacoby": "On" if first.jacoby else "Off",
+        "Beaver": "On" if first.beavers else "Off",
+        "CubeLimit": next((decision.position.max_cube for decision in first.decisions), MAX_CUBE),
+    }
+    lines = [*(f'; [{key} "{value}"]' for key, value in headers.items()), "", f"{first.length} point match"]
+    for number, game in enumerate(games, 1):
+        scores = [f"{name} : {score}" for name, score in zip(names, game.score, strict=True)]
+        lines += ["", f" Game {number}", f" {scores[0]:<{_COLUMN + 4}}  {scores[1]}", *_rows(game)]
+    return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def _name(name: str) -> str:
+    """The name without what a reader would take for a header, a comment, a score or a rating."""
+    visible = "".join(char for char in " ".join(name.split()) if char.isprintable())
+    return re.sub(r'[:;#,"\[\]\\]', "_", visible).encode()[:_NAME_BYTES].decode(errors="ignore").strip()
+
+
+def _rows(game: Transcript) -> Iterator[str]:
+    points = game.points.get(game.sides[0][0], 0)
+    winner: Side = 0 if points > 0 else 1
+    made = [
+        decision
+        for decision in game.decisions
+        if not decision.suggested and decision.choice not in ("no-double", "resign")
+    ]
+    rows: list[list[str]] = []
+    for side, cell in _cells(_settled(made, other(winner), abs(points)) if points else made):
+        if not rows or rows[-1][1] or side == 0:
+            rows.append(["", ""])
+        rows[-1][side] = cell
+    for number, (left, right) in enumerate(rows, 1):
+        yield f"{number:3}) {left:<{_COLUMN}}  {right}"
+    if won := abs(points):
+        ending = " and the match" if 0 < game.length <= game.score[winner] + won else ""
+        yield f"{'':{6 + winner * (_COLUMN + 2)}}Wins {won} point{'s' * (won != 1)}{ending}"
+
+
+def _settled(made: list[Decision], loser: Side, points: int) -> list[Decision]:
+    """The same game with no offer left open, which a file cannot say, when someone left or resigned."""
+    if not made or made[-1].choice not in ("double", "beaver"):
+        return made
+    *before, offer = made
+    if offer.choice == "beaver":
+        return [*before, replace(offer, choice="take")]
+    if offer.side != loser and points == offer.position.cube:
+        return [*made, replace(offer, side=loser, choice="drop")]
+    return before
+
+
+def _cells(made: list[Decision]) -> Iterator[tuple[Side, str]]:
+    for decision in made:
+        position = decision.position
+        match decision.choice:
+            case "play" if position.dice:
+                # One step for each die leaves no doubt about the path, or about hits on it.
+                steps = decision.play.steps if decision.play else ()
+                play = " ".join(f"{step.start}/{step.end}{'*' * step.hit}" for step in steps)
+                yield (
+                    decision.side,
+                    f"{max(position.dice)}{min(position.dice)}: {play if decision.play else '????'}",
+                )
+            case "double":
+                yield decision.side, f" Doubles => {position.cube * 2}"
+            case "beaver":
+                yield decision.side, f" Beavers => {position.cube * 4}"
+            case "drop":
+                yield decision.side, " Drops"
+            # The roll after a beaver is its take: GNU Backgammon loses that roll if both are written.
+            case "take" if not decision.of_beaver or decision is made[-1]:
+                yield decision.side, " Takes"
