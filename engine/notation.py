@@ -21,6 +21,7 @@ _MOVE = re.compile(
 )
 _ROLL = re.compile(rf"\(?([1-6])[- ]?([1-6])\)? ?: ?|([1-6])([1-6]) (?={_POINT}[/-])")
 _NAMED = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
+_HOW_MANY = {2: "two", 3: "three", 4: "all four"}
 _EXAMPLE = "Type a play like 8/5 6/5, bar/22 or 6/off."
 
 
@@ -148,7 +149,7 @@ def _fault(legs: list[Leg], mine: list[int], board: Board, dice: Dice) -> str:
         advice = f"One legal play is {write(closest)}."
     owed = [step.die for step in plays[0].steps]
     if sum(leg.start - leg.end for leg in legs) < sum(owed) and len(legs) < len(owed):
-        how_many = "both dice" if dice[0] != dice[1] else f"{len(owed)} {dice[0]}s"
+        how_many = "both dice" if dice[0] != dice[1] else f"{_HOW_MANY[len(owed)]} {dice[0]}s"
         return f"You must play {how_many} when you can. {advice}"
     if len(owed) == len(legs) == 1 and legs[0].start - legs[0].end < owed[0]:
         return f"When only one die can be played, it must be the larger. {advice}"

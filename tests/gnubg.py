@@ -1,9 +1,11 @@
 """Finds and runs GNU Backgammon, which the tests use as an oracle."""
 
+import json
 import os
 import shutil
 import subprocess
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -30,3 +32,19 @@ def run(commands, timeout=None):
             timeout=timeout,
             check=True,
         ).stdout
+
+
+def script(code, given):
+    """Runs Python inside GNU Backgammon. The code reads `given`; the result is all it passes to `answer`."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, answers = Path(folder, "script.py"), Path(folder, "answers")
+        source.write_text(
+            f"import gnubg, json\ngiven = json.loads({json.dumps(given)!r})\n"
+            f"out = open({str(answers)!r}, 'w', buffering=1)\n"
+            f"def answer(value): print(json.dumps(value), file=out)\n{code}\nanswer('done')\n"
+        )
+        printed = run([f"load python {source}"])
+        found = [json.loads(line) for line in answers.read_text().splitlines()] if answers.exists() else []
+    if found[-1:] != ["done"]:
+        raise RuntimeError(f"GNU Backgammon did not finish the script:\n{printed[-2000:]}")
+    return found[:-1]
