@@ -36,6 +36,10 @@ def run(commands, timeout=None):
 
 def script(code, given):
     """Runs Python inside GNU Backgammon. The code reads `given`; the result is all it passes to `answer`."""
+    return script_and_output(code, given)[0]
+
+
+def script_and_output(code, given):
     with tempfile.TemporaryDirectory() as folder:
         source, answers = Path(folder, "script.py"), Path(folder, "answers")
         source.write_text(
@@ -47,4 +51,4 @@ def script(code, given):
         found = [json.loads(line) for line in answers.read_text().splitlines()] if answers.exists() else []
     if found[-1:] != ["done"]:
         raise RuntimeError(f"GNU Backgammon did not finish the script:\n{printed[-2000:]}")
-    return found[:-1]
+    return found[:-1], printed

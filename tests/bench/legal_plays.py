@@ -45,13 +45,10 @@ def compare(count, seed=1):
         if ours.keys() != theirs.keys():
             wrong.append(f"its plays are {sorted(theirs.values())}")
         for after in ours.keys() & theirs.keys():
-            written = notation.write(ours[after])
-            seen["plays written letter for letter alike"] += written == theirs[after]
-            wrong += [
-                f"{text} is misread"
-                for text in {written, theirs[after]}
-                if not _reads(text, position, ours[after])
-            ]
+            if notation.write(ours[after]) != theirs[after]:
+                wrong.append(f"we write {theirs[after]} as {notation.write(ours[after])}")
+            if not _reads(theirs[after], position, ours[after]):
+                wrong.append(f"we misread {theirs[after]}")
         faults += [f"{xgid.write(position)}: {fault}" for fault in wrong]
         steps = len(legal_plays(board, dice)[0].steps)
         seen["positions"] += 1

@@ -5,6 +5,7 @@ import pytest
 from engine import notation
 from engine.formats import mat
 from engine.refusal import Refusal
+from tests import gnubg
 
 MATCH = """\
 ; [Player 1 "Zoë"]
@@ -113,6 +114,8 @@ def test_any_encoding_and_line_end_reads_the_same(encoding, line_end):
         (" ", "\u00a0"),
         (" {14}", " " * 30),
         ("Takes", "ACCEPTS"),
+        ("Takes", "\x1b[1mTakes\x1b[0m\0"),
+        ("ë", "e\u0308"),
         (r"\A", "Our final, as promised:\n\n"),
         (r"\Z", "\nSent from my phone\n"),
         (r"(?m)^ {6}Wins 2 points$", "  6)  Wins 2 points\n  7)"),
@@ -182,6 +185,27 @@ def test_a_beaver_is_taken_whether_or_not_the_file_says_so(take):
     )
 
 
+def test_a_raccoon_counts_in_the_score():
+    game = money(("31: 8/5 6/5", "Doubles => 2"), ("Beavers => 4", "Raccoons => 8"), ("", "42: 8/4 6/4"))
+    assert (game.decisions[-1].position.cube, game.notes) == (8, ("Line 6: the game is unfinished.",))
+
+
+@gnubg.needs_gnubg
+def test_a_match_that_gnu_backgammon_played_and_exported_is_read_without_its_results(tmp_path):
+    settings = ["gnubg", "chequer evaluation plies 0", "cube evaluation plies 0"]
+    players = [f"set player {player} {setting}" for player in (0, 1) for setting in settings]
+    gnubg.run(
+        [*players, "set display off", "set seed 4", "new match 11", f"export match mat {tmp_path}/own.mat"]
+    )
+    text = (tmp_path / "own.mat").read_text()
+    games = read(text)
+    assert len(games) > 3
+    assert not any(game.notes for game in games)
+    for game, alone in zip(games, text.split(" Game ")[1:], strict=True):
+        if game.decisions[-1].choice != "resign":
+            assert read("11 point match\n Game " + re.sub("Wins.*", "", alone))[0].points == game.points
+
+
 def test_dropping_a_beaver_costs_twice_the_cube():
     game = money(("", "31: 8/5 6/5"), ("Doubles => 2", "Beavers => 4"), ("Drops", ""))
     assert game.points == {"ann": -2, "bo": 2}
@@ -231,7 +255,7 @@ def test_a_file_cut_anywhere_says_so_with_a_line_and_never_gives_a_wrong_result(
     [
         (b"", "empty"),
         (b" " * (mat.MAX_BYTES + 1), "over 500 KB"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Line 3 is not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Line 2 is not text"),
         (b"(;FF[4]GM[6]\n;B[31qtst])", "no match file"),
         (b"x" * 5000, "Line 1 is too long"),
         (b'; [Variation "NackGammon"]\n' + MATCH.encode(), "Line 1 names a variation"),

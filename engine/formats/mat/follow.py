@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from engine import notation
 from engine.board import OFF, Dice
+from engine.cubes import Side, other
 from engine.formats.mat import slips
-from engine.formats.mat.rows import Cell, Sheet, Side
+from engine.formats.mat.rows import Cell, Sheet
 from engine.plays import Play, legal_plays
 from engine.position import Position
 from engine.refusal import Refusal
@@ -14,10 +15,6 @@ from engine.transcript import Choice, Decision
 
 _NO_PLAY = re.compile(r"(?i)\(?(?:can(?:no|'?)t move|no (?:move|play)|-+)\)?")
 _GAVE_UP = re.compile(r"\?+")
-
-
-def other(side: Side) -> Side:
-    return 0 if side else 1
 
 
 class Follower:

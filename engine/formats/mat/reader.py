@@ -3,9 +3,10 @@
 import re
 
 from engine.board import START
+from engine.cubes import Side, other
 from engine.formats.mat import rows, text
-from engine.formats.mat.follow import Follower, other
-from engine.formats.mat.rows import Sheet, Side
+from engine.formats.mat.follow import Follower
+from engine.formats.mat.rows import Sheet
 from engine.position import Position
 from engine.refusal import Refusal
 from engine.transcript import Transcript

@@ -6,13 +6,13 @@ Nothing here knows the rules of the game.
 import re
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Literal
 
+from engine.cubes import Side
 from engine.formats.mat.text import EXPORT_ADVICE
 from engine.refusal import Refusal
 from engine.typed import plain
 
-Side = Literal[0, 1]
+FROM_THE_START = "; Set Pos=-b----E-C---eE---c-e----B-/0"  # XG's way to set up a board and a cube
 
 _HEADER = re.compile(r'[;#] ?\[ ?([^"]+?) ?"(.*)" ?\]')
 _LENGTH = re.compile(r"(?i)(\d{1,4})[ -]?points? match\b.*")
@@ -79,7 +79,7 @@ def sheets(lines: list[str]) -> list[Sheet]:
             headers[header[1].replace(" ", "")] = header[2]
             if header[1] == "variation" and header[2] not in ("", "backgammon", "standard"):
                 raise Refusal(f"Line {number} names a variation, and only standard backgammon is read.")
-        elif words.lower().startswith("; set pos"):
+        elif words.lower().startswith("; set pos") and words != FROM_THE_START:
             raise Refusal(f"Line {number} sets up a position, and only games from the start are read.")
         elif not words or words[0] in ";#":
             continue
@@ -119,7 +119,7 @@ def _cells(number: int, line: str, indent: int | None) -> list[Cell] | None:
     """The cells of a line, or None if it is no row. A row number in mid-line begins a row of its own."""
     line = _SNOWIE_NAMES.sub(r"\1;;", plain(line.expandtabs()))
     breaks = [0, *[found.start() for found in _ROW_NUMBER.finditer(line)][1:], len(line)]
-    cells = []
+    cells: list[Cell] = []
     for begin, end in pairwise(breaks):
         row = _ROW_NUMBER.sub(lambda found: " " * len(found[0]), line[begin:end])
         starts = list(_CELL.finditer(row))

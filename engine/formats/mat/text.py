@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 from engine.refusal import Refusal
 
@@ -15,6 +16,9 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# Byte order marks, padding, an old editor's end-of-file mark, and a terminal's colour codes.
+_DEBRIS = re.compile(r"[\ufeff\0]|\x1a\Z|\x1b\[[0-9;]*m")
+_BINARY = re.compile(r"[\x01-\x08\x0e-\x1b]")
 EXPORT_ADVICE = "Export the match as text (.mat or .txt)."
 
 
@@ -22,12 +26,12 @@ def lines(data: bytes) -> list[str]:
     """The lines, with ordinary spaces. The last is empty if the file ends with a line end."""
     if len(data) > MAX_BYTES:
         raise Refusal(f"That file is over {MAX_BYTES // 1000} KB, the limit for a match file.")
-    text = _decoded(data).replace("\ufeff", "").rstrip("\0\x1a")  # old editors pad or mark the end
+    text = unicodedata.normalize("NFC", _DEBRIS.sub("", _decoded(data)))
     if not text.strip():
         raise Refusal("That file is empty.")
     found = re.split(r"\r*\n|\r", text)
     for number, line in enumerate(found, 1):
-        if "\0" in line:
+        if _BINARY.search(line):
             raise Refusal(f"Line {number} is not text, so this is no match file. {EXPORT_ADVICE}")
         if len(line) > MAX_LINE:
             raise Refusal(f"Line {number} is too long for a match file. {EXPORT_ADVICE}")

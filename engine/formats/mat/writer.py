@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.formats.mat.follow import other
-from engine.formats.mat.rows import Side
+from engine.board import CHECKERS
+from engine.cubes import Side, other
+from engine.formats.mat.rows import FROM_THE_START
 from engine.position import MAX_CUBE
 from engine.refusal import Refusal
 from engine.transcript import Decision, Transcript
@@ -57,10 +58,12 @@ def _rows(game: Transcript) -> Iterator[str]:
         if not decision.suggested and decision.choice not in ("no-double", "resign")
     ]
     rows: list[list[str]] = []
-    for side, cell in _cells(_settled(made, other(winner), abs(points)) if points else made):
+    for side, cell in _cells(_settled(made, other(winner), abs(points)) if points else _void(made)):
         if not rows or rows[-1][1] or side == 0:
             rows.append(["", ""])
         rows[-1][side] = cell
+    if points and not rows:  # GNU Backgammon ignores a result in a game that nothing has begun
+        yield FROM_THE_START
     for number, (left, right) in enumerate(rows, 1):
         yield f"{number:3}) {left:<{_COLUMN}}  {right}"
     if won := abs(points):
@@ -78,6 +81,13 @@ def _settled(made: list[Decision], loser: Side, points: int) -> list[Decision]:
     if offer.side != loser and points == offer.position.cube:
         return [*made, replace(offer, side=loser, choice="drop")]
     return before
+
+
+def _void(made: list[Decision]) -> list[Decision]:
+    """A void game stops short of its drop or last checker, from which a reader would work out a score."""
+    last = made[-1] if made else None
+    decided = last and (last.choice == "drop" or (last.play and last.play.after.off == CHECKERS))
+    return made[:-1] if decided else made
 
 
 def _cells(made: list[Decision]) -> Iterator[tuple[Side, str]]:
