@@ -1,0 +1,58 @@
+from random import Random
+
+from pytest import approx
+
+from engine.analysis.fair_play import Policy, agreement, dodges_gammons, is_flaggable, pr, running_pr
+from tests.bench import fair_play as bench
+from tests.gnubg import needs_gnubg
+from tests.selfplay import Bot, copier
+
+POLICY = Policy()
+
+
+def test_without_a_decision_there_is_no_figure_and_no_flag():
+    assert (pr([]), agreement([]), running_pr([], 10)) == (None, None, [])
+    assert not is_flaggable([], POLICY)
+
+
+def test_a_short_perfect_run_proves_nothing():
+    assert not is_flaggable([0] * (POLICY.decisions - 1), POLICY)
+    assert is_flaggable([0] * POLICY.decisions, POLICY)
+
+
+def test_only_the_latest_run_counts():
+    poor, perfect = [0.04] * POLICY.decisions, [0] * POLICY.decisions
+    assert is_flaggable(poor + perfect, POLICY)
+    assert not is_flaggable(perfect + poor, POLICY)
+
+
+def test_a_club_can_set_its_own_threshold():
+    losses = [0.006] * 100  # PR 3
+    assert is_flaggable(losses, Policy(pr=3.1, decisions=100))
+    assert not is_flaggable(losses, Policy(pr=2.9, decisions=100))
+
+
+def test_the_running_pr_is_the_pr_of_each_window():
+    random = Random(0)
+    losses = [random.expovariate(50) for _ in range(50)]
+    assert running_pr(losses, 20) == approx([pr(losses[:end][-20:]) for end in range(1, 51)])
+
+
+def test_leaving_is_flagged_when_it_is_repeated_recent_and_dodges_a_gammon():
+    assert dodges_gammons([0.9, 0, 0.5, 0, 0.7], POLICY)
+    assert not dodges_gammons([0.9, 0, 0.7], POLICY)
+    assert not dodges_gammons([0.1] * 10, POLICY)
+    assert not dodges_gammons([0.9, *[0] * POLICY.games, 0.9, 0.9], POLICY)
+
+
+@needs_gnubg
+def test_a_player_who_copies_gnu_backgammon_is_flagged():
+    random = Random(0)
+    with copier() as player:
+        games = bench.pool(player, 3, random)
+    assert len(bench.flags(games, 10, 600, random)) >= 9
+
+
+def test_a_club_player_is_not_flagged():
+    random = Random(0)
+    assert bench.flags(bench.pool(Bot("club", random), 6, random), 10, 2000, random) == []
