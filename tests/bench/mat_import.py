@@ -23,9 +23,11 @@ ORACLE = """
 gnubg.command("set confirm new off")
 gnubg.command("set display off")
 gnubg.command("import mat " + given)
+gnubg.command("show score")
 games = gnubg.match(analysis=0, boards=0, statistics=0)["games"]
 answer([[game["info"], [action["action"] for action in game["game"]]] for game in games])
 """
+SCORE = re.compile(r"The score \(after .*?\) is: .*? (\d+), .*? (\d+)(?: \(.*)?$", re.MULTILINE)
 WARNING = re.compile(r"(?im)^.*(?:warning|invalid|unrecogni|illegal|error|not a valid|doesn't|critical).*$")
 
 
@@ -73,6 +75,10 @@ def faults_of(games, text):
     theirs = [_summary(info, actions) for info, actions in imported]
     if theirs != ours:
         yield f"GNU Backgammon has the scores, points and plays {theirs}, and we have {ours}"
+    # Its running score is kept apart from its games' results, and some layouts make the two differ.
+    last, final = games[-1], tuple(map(int, SCORE.findall(printed)[-1]))
+    if final != (last.score[0] + max(_points(last), 0), last.score[1] + max(-_points(last), 0)):
+        yield f"GNU Backgammon ends with the score {final}"
     back = mat.read(text.encode())
     if [(g.score, _points(g), _plays(g)) for g in back] != [(g.score, _points(g), _plays(g)) for g in games]:
         yield "it does not read back as it was written"

@@ -216,7 +216,8 @@ def test_dropping_a_beaver_costs_twice_the_cube():
     [
         "31: 8/4 6/4",
         "31: 8/4 6/4 Illegal play",
-        "31: Illegal play (0;0;0;1;0;Wins;bo;0;0;0;1;0;0;-2;0;0;2;0;4;0;2;0;0;0;-5;5;0;0;0;-3;0;-5;0;0;0;0;2;0;0;0;)",
+        "31: Illegal play (0;0;0;1;0;Wins;bo;0;0;0;1;0;"
+        "0;-2;0;0;2;0;4;0;2;0;0;0;-5;5;0;0;0;-3;0;-5;0;0;0;0;2;0;0;0;)",
     ],
 )
 def test_an_illegal_play_is_noted_with_its_line_and_the_rest_is_read(slip):

@@ -57,6 +57,14 @@ def test_a_play_is_known_by_where_it_leads(checkers, dice, texts, meant):
     assert {write(play(text, checkers, dice)) for text in texts} == {meant}
 
 
+@pytest.mark.parametrize(
+    ("checkers", "points"), [("-A----------a------n------", 4), ("-A-a---------------n------", 6)]
+)
+def test_the_last_checker_off_wins_a_gammon_or_backgammon_on_a_cube_of_two(checkers, points):
+    after = play("1/off", checkers, 21).after
+    assert (after.off, 2 * after.flipped().loss) == (15, points)
+
+
 def test_the_top_player_counts_from_their_own_side():
     position = xgid.read("XGID=-b----E-C---eE---c-e----B-:0:0:-1:31:0:0:0:0:10")
     after = read("8/5 6/5", position.board, position.dice).after

@@ -52,23 +52,28 @@ def _name(name: str) -> str:
 def _rows(game: Transcript) -> Iterator[str]:
     points = game.points.get(game.sides[0][0], 0)
     winner: Side = 0 if points > 0 else 1
+    won = abs(points)
     made = [
         decision
         for decision in game.decisions
         if not decision.suggested and decision.choice not in ("no-double", "resign")
     ]
     rows: list[list[str]] = []
-    for side, cell in _cells(_settled(made, other(winner), abs(points)) if points else _void(made)):
+    for side, cell in _cells(_settled(made, other(winner), won) if won else _void(made)):
         if not rows or rows[-1][1] or side == 0:
             rows.append(["", ""])
         rows[-1][side] = cell
-    if points and not rows:  # GNU Backgammon ignores a result in a game that nothing has begun
+    if won and not rows:  # GNU Backgammon ignores a result in a game that nothing has begun
         yield FROM_THE_START
+    ending = " and the match" if 0 < game.length <= game.score[winner] + won else ""
+    result = f" Wins {won} point{'s' * (won != 1)}{ending}" if won else ""
+    # GNU Backgammon counts a drop twice if the cell beside it is left empty and the result comes below.
+    if winner and rows and not rows[-1][1]:
+        rows[-1][1], result = result, ""
     for number, (left, right) in enumerate(rows, 1):
         yield f"{number:3}) {left:<{_COLUMN}}  {right}"
-    if won := abs(points):
-        ending = " and the match" if 0 < game.length <= game.score[winner] + won else ""
-        yield f"{'':{6 + winner * (_COLUMN + 2)}}Wins {won} point{'s' * (won != 1)}{ending}"
+    if result:
+        yield " " * (5 + winner * (_COLUMN + 2)) + result
 
 
 def _settled(made: list[Decision], loser: Side, points: int) -> list[Decision]:
