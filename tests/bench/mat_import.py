@@ -14,6 +14,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from engine import replay
+from engine.board import CHECKERS
 from engine.formats import mat
 from engine.table import Options
 from tests import gnubg
@@ -71,7 +72,11 @@ def faults_of(games, text):
         path.write_text(text, encoding="utf-8")
         [imported], printed = gnubg.script_and_output(ORACLE, str(path))
     yield from WARNING.findall(printed)
-    ours = [(game.score, _points(game), len(_plays(game))) for game in games]
+    back = mat.read(text.encode())
+    ours = [
+        (game.score, _points(game), len(_plays(game)) + _has_last_play(read))
+        for game, read in zip(games, back, strict=True)
+    ]
     theirs = [_summary(info, actions) for info, actions in imported]
     if theirs != ours:
         yield f"GNU Backgammon has the scores, points and plays {theirs}, and we have {ours}"
@@ -79,7 +84,6 @@ def faults_of(games, text):
     last, final = games[-1], tuple(map(int, SCORE.findall(printed)[-1]))
     if final != (last.score[0] + max(_points(last), 0), last.score[1] + max(-_points(last), 0)):
         yield f"GNU Backgammon ends with the score {final}"
-    back = mat.read(text.encode())
     if [(g.score, _points(g), _plays(g)) for g in back] != [(g.score, _points(g), _plays(g)) for g in games]:
         yield "it does not read back as it was written"
 
@@ -89,11 +93,13 @@ def _points(game):
 
 
 def _plays(game):
-    return [
-        (d.side, d.play, d.position.cube, d.position.owner, d.position.crawford)
-        for d in game.decisions
-        if d.play
-    ]
+    """All but the play that takes the last checker off, which a file may leave out."""
+    made = [d for d in game.decisions if d.play and d.play.after.off < CHECKERS]
+    return [(d.side, d.play, d.position.cube, d.position.owner, d.position.crawford) for d in made]
+
+
+def _has_last_play(game):
+    return any(d.play and d.play.after.off == CHECKERS for d in game.decisions)
 
 
 def _summary(info, actions):

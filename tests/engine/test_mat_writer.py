@@ -1,10 +1,12 @@
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
 from engine import notation
-from engine.board import START
+from engine.board import CHECKERS, START
 from engine.formats import mat
+from engine.plays import legal_plays
 from engine.position import Position
 from engine.refusal import Refusal
 from engine.transcript import Decision, Transcript
@@ -68,6 +70,26 @@ def test_gnu_backgammon_scores_every_ending_as_we_do(ending):
 def test_gnu_backgammon_lets_a_post_crawford_game_on_its_own_have_a_cube():
     decisions = [OPENING, DOUBLE, replace(DROP, choice="take")]
     games = [replace(game(decisions, 2), length=5, score=(1, 4), beavers=False)]
+    assert list(faults_of(games, mat.write(games))) == []
+
+
+def gammon():
+    """Ann runs with large doubles while bo, who rolls 2-1, shuffles about."""
+    board, decisions = START, []
+    rolls = cycle([(6, 5), (2, 1), (6, 6), (2, 1), (4, 4), (2, 1)])
+    for side, dice in zip(cycle((0, 1)), rolls):
+        play = min(legal_plays(board, dice), key=lambda play: (play.after.points[0], -play.after.off))
+        decisions.append(Decision(("ann", "bo")[side], side, "play", Position(board, dice), play))
+        board = play.after.flipped()
+        if play.after.off == CHECKERS:
+            break
+    return game(decisions, board.loss * (-1) ** side)
+
+
+@needs_gnubg
+def test_a_gammon_on_an_unturned_cube_survives_gnu_backgammons_jacoby_rule():
+    games = [gammon()]
+    assert games[0].points["ann"] > 1
     assert list(faults_of(games, mat.write(games))) == []
 
 

@@ -22,7 +22,7 @@ def write(games: Sequence[Transcript]) -> str:
     first = games[0]
     left, right = _name(first.sides[0][0]) or "Player 1", _name(first.sides[1][0]) or "Player 2"
     names = left, f"{right} 2" if right.casefold() == left.casefold() else right
-    # Readers take the first game at match point for the Crawford game, unless the rule is off.
+    # With the rule on, the first game in a file at match point is taken for the Crawford game.
     past_crawford = first.score.count(first.length - 1) == 1 and any(
         not decision.position.crawford for decision in first.decisions
     )
@@ -58,8 +58,10 @@ def _rows(game: Transcript) -> Iterator[str]:
         for decision in game.decisions
         if not decision.suggested and decision.choice not in ("no-double", "resign")
     ]
+    if made and _misleads(made[-1], won):
+        made.pop()
     rows: list[list[str]] = []
-    for side, cell in _cells(_settled(made, other(winner), won) if won else _void(made)):
+    for side, cell in _cells(_settled(made, other(winner), won) if won else made):
         if not rows or rows[-1][1] or side == 0:
             rows.append(["", ""])
         rows[-1][side] = cell
@@ -88,11 +90,15 @@ def _settled(made: list[Decision], loser: Side, points: int) -> list[Decision]:
     return before
 
 
-def _void(made: list[Decision]) -> list[Decision]:
-    """A void game stops short of its drop or last checker, from which a reader would work out a score."""
-    last = made[-1] if made else None
-    decided = last and (last.choice == "drop" or (last.play and last.play.after.off == CHECKERS))
-    return made[:-1] if decided else made
+def _misleads(last: Decision, won: int) -> bool:
+    """Whether a reader would work out other points from this last action, which is then left out.
+
+    A void game must not seem decided. And GNU Backgammon applies the Jacoby rule to money games
+    whatever the header says, so a gammon on an unturned cube keeps its value only as a resignation.
+    """
+    if last.play and last.play.after.off == CHECKERS:
+        return not won or (won > 1 and not last.position.length and last.position.owner == "centre")
+    return last.choice == "drop" and not won
 
 
 def _cells(made: list[Decision]) -> Iterator[tuple[Side, str]]:
