@@ -1,0 +1,78 @@
+"""A play as arrows, each from where a checker stood to where it came down."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.board import BAR, OFF, Board
+from engine.plays import Step
+from render import layout, shapes
+from render.canvas import Canvas, Spot
+from render.colours import FULL, Ink, mixer
+
+_SHAFT = 5  # half widths
+_HEAD = 18
+_HEAD_LENGTH = 34
+_OUTLINE = 3
+
+
+def paint(canvas: Canvas, steps: Sequence[Step], side: int, after: Board) -> None:
+    """`after` is the board that the steps led to, seen by the side that made them."""
+    paths = _paths(steps, side, after)
+    for step in steps:
+        if step.hit:
+            canvas.stamp(shapes.disc(layout.CHECKER + 6, 6), layout.spot(side, step.end, 1), Ink.LOSS)
+    for start, end in paths:
+        _arrow(canvas, start, end)
+
+
+def _paths(steps: Sequence[Step], side: int, after: Board) -> list[tuple[Spot, Spot]]:
+    """Take the steps back one by one, to learn how high on its stack each began and ended."""
+    counts = [after.off, *(max(count, 0) for count in after.points[1:])]
+    alike: dict[tuple[int, int], list[tuple[Spot, Spot]]] = defaultdict(list)
+    for step in reversed(steps):
+        end = layout.spot(side, step.end, max(counts[step.end], 1))
+        counts[step.end] -= 1
+        counts[step.start] += 1
+        alike[step.start, step.end].append((layout.spot(side, step.start, max(counts[step.start], 1)), end))
+    paths: list[tuple[Spot, Spot]] = []
+    for (start, stop), group in alike.items():
+        starts, ends = zip(*group, strict=True)
+        level = start == BAR or stop == OFF or (start > 12) == (stop > 12)
+        # Checkers that travel together get arrows that do not cross.
+        paths += zip(starts, ends[::-1] if level else ends, strict=True)
+    return paths
+
+
+def _arrow(canvas: Canvas, start: Spot, end: Spot) -> None:
+    """Shade each pixel near the line by its distance from the arrow's edge. The rest are never touched."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    length = math.hypot(dx, dy)
+    if not length:
+        return
+    steep = abs(dy) > abs(dx)
+    far, near = (dy, dx) if steep else (dx, dy)
+    major = np.arange(min(far, 0) - 12, max(far, 0) + 12, dtype=np.float32)[:, None]
+    reach = math.ceil((_HEAD + _OUTLINE + 4) * length / abs(far))
+    minor = np.rint(major * (near / far)) + np.arange(-reach, reach + 1, dtype=np.float32)
+    along = major * (far / length) + minor * (near / length)
+    across = np.abs(minor * (far / length) - major * (near / length))
+
+    neck = length - _HEAD_LENGTH
+    slope = math.hypot(_HEAD, _HEAD_LENGTH)
+    head = np.maximum(neck - along, (across * _HEAD_LENGTH + (along - length) * _HEAD) / slope)
+    shaft = np.sqrt(np.square(along - np.clip(along, 0, neck + 4)) + np.square(across)) - _SHAFT
+    distance = np.minimum(head, shaft)
+
+    x, y = (minor, major) if steep else (major, minor)
+    touched = distance < _OUTLINE + 0.5
+    rows = np.broadcast_to(y, touched.shape)[touched].astype(np.intp) + start[1]
+    columns = np.broadcast_to(x, touched.shape)[touched].astype(np.intp) + start[0]
+    distance = distance[touched]
+    pixels = canvas.pixels[rows, columns]
+    for ink, grown in ((Ink.SHADOW, _OUTLINE), (Ink.GOLD, 0)):
+        shade = np.rint(np.clip(grown + 0.5 - distance, 0, 1) * FULL).astype(np.intp)
+        pixels = mixer(ink).take(shade * 256 + pixels)
+    canvas.pixels[rows, columns] = pixels

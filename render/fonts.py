@@ -1,0 +1,77 @@
+"""Letters from the Noto fonts, which come as packages: the system's fonts are never used."""
+
+import threading
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from PIL import Image, ImageDraw, ImageFont, features
+
+from render.canvas import Mask
+from render.shapes import shaded
+
+_WEIGHT = 680
+_NO_SUCH_CHARACTER = "\U0010fffd"
+
+# A FreeType face serves one thread at a time.
+_lock = threading.Lock()
+
+
+def line_height(size: int) -> int:
+    return size * 7 // 5
+
+
+@lru_cache(maxsize=8192)
+def font_for(character: str) -> str | None:
+    """The file of the first font that has the character, if any has."""
+    script = unicodedata.name(character, "?").split()[0].title()
+    with _lock:
+        for path in _candidates(script):
+            if _fingerprint(path, character) != _fingerprint(path, _NO_SUCH_CHARACTER):
+                return path
+    return None
+
+
+def lettering(text: str, path: str, size: int) -> Mask:
+    """Text in one font, a line high, with the middle of its digits at the middle of the line."""
+    if is_right_to_left(text) and not features.check_feature("raqm"):
+        # Without the system's FriBiDi, Pillow neither joins nor reorders letters. Their order matters most.
+        text = text[::-1]
+    with _lock:
+        font = _font(path, size)
+        left, _, right, _ = font.getbbox(text)
+        left = min(left, 0)
+        image = Image.new("L", (max(round(max(right, font.getlength(text)) - left), 1), line_height(size)))
+        baseline = round(image.height / 2 + size * 0.357)
+        ImageDraw.Draw(image).text((-left, baseline), text, 255, font, anchor="ls")
+    return shaded(image)
+
+
+def is_right_to_left(text: str) -> bool:
+    return unicodedata.bidirectional(text[0]) in ("R", "AL")
+
+
+@cache
+def _candidates(script: str) -> list[str]:
+    noto = files("manimgx_fonts")
+    paths = (
+        noto / f"NotoSans{script}[wght].ttf",
+        noto / "NotoSans[wght].ttf",
+        noto / "NotoEmoji[wght].ttf",
+        files("noto_cjk_sans_jp_bold") / "NotoSansCJKjp-Bold.otf",
+        noto / "NotoSansSymbols[wght].ttf",
+    )
+    return [str(path) for path in paths if path.is_file()]
+
+
+def _fingerprint(path: str, character: str) -> tuple[object, ...]:
+    font = _font(path, 16, ImageFont.Layout.BASIC)
+    return font.getbbox(character), font.getlength(character)
+
+
+@lru_cache(maxsize=48)
+def _font(path: str, size: int, layout: ImageFont.Layout | None = None) -> ImageFont.FreeTypeFont:
+    font = ImageFont.FreeTypeFont(path, size, layout_engine=layout)
+    if "[wght]" in path:
+        font.set_variation_by_axes([_WEIGHT])
+    return font

@@ -1,0 +1,122 @@
+"""The board and its panel for a terminal of 80 by 24. It reads the same without colour."""
+
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from engine.board import BAR
+from render import labels, layout, words
+from render.colours import Ink
+from render.scene import Scene, Sitter
+
+WIDTH = 79  # the last column would make some terminals wrap
+_PANEL = 34
+_CHECKERS = ("X", "O")
+_CHECKER_STYLES = ("bold #ffffff on #000000", f"bold #000000 on #{Ink.WHITE:06x}")
+_FELT = f"on #{Ink.FELT:06x}"
+_FRAME = f"#{Ink.SAND:06x} on #{Ink.WOOD:06x}"
+_NUMBERS = f"bold #{Ink.WHITE:06x} on #{Ink.WOOD:06x}"
+_ACTIVE = "bold yellow"
+
+
+def draw(scene: Scene) -> Text:
+    """At most 17 lines, which leaves room for what happened and for a prompt."""
+    lines = [_fitted(Text(labels.plain(scene.headline), "bold"), WIDTH)]
+    for board, panel in zip_longest(_board(scene), _panel(scene)[:15], fillvalue=Text()):
+        lines.append(Text.assemble(board, "  ", _fitted(panel, _PANEL)))
+    if scene.footer:
+        lines.append(_fitted(Text(labels.plain(scene.footer), "dim"), WIDTH))
+    for line in lines:
+        line.rstrip()
+    return Text("\n", no_wrap=True, overflow="crop").join(lines)
+
+
+def _board(scene: Scene) -> list[Text]:
+    upper, lower = range(13, 25), range(12, 0, -1)
+    depths = range(1, layout.STACK + 1)
+    return [
+        _numbers(scene, upper),
+        Text(f"╭{'─' * 18}┬───┬{'─' * 18}╮", _FRAME),
+        *(_row(scene, upper, depth, 1) for depth in depths),
+        _middle(scene),
+        *(_row(scene, lower, depth, 0) for depth in reversed(depths)),
+        Text(f"╰{'─' * 18}┴───┴{'─' * 18}╯", _FRAME),
+        _numbers(scene, lower),
+    ]
+
+
+def _numbers(scene: Scene, places: range) -> Text:
+    numbers = [f"{layout.place_of(scene.turn, place):>2} " for place in places]
+    return Text(f" {''.join(numbers[:6])}     {''.join(numbers[6:])} ", _NUMBERS)
+
+
+def _row(scene: Scene, places: range, depth: int, entering: int) -> Text:
+    """One row of a half. Its part of the bar holds the side that enters on this half."""
+    points = scene.seen_by(1).points
+    cells = []
+    for place in places:
+        mark = ("▼" if place > 12 else "▲") if depth == 1 else "·" if depth < layout.STACK else " "
+        empty = Text(f" {mark} ", f"#{Ink.SAND if place % 2 else Ink.LOSS:06x} {_FELT}")
+        cells.append(_checker(int(points[place] > 0), abs(points[place]), depth) or empty)
+    bar = _checker(entering, scene.seen_by(entering).points[BAR], depth) or Text("   ", _FRAME)
+    return _framed(Text().join(cells[:6]), bar, Text().join(cells[6:]))
+
+
+def _checker(side: int, count: int, depth: int) -> Text | None:
+    if count < depth:
+        return None
+    if depth == layout.STACK < count:
+        return Text(f"{count:>2} ", _CHECKER_STYLES[side])
+    return Text(f"({_CHECKERS[side]})", _CHECKER_STYLES[side])
+
+
+def _middle(scene: Scene) -> Text:
+    halves = [Text(" " * 18, _FELT), Text(" " * 18, _FELT)]
+    if scene.dice:
+        first, second = ((f"[{face}]", _CHECKER_STYLES[scene.turn]) for face in scene.dice)
+        halves[scene.turn] = Text.assemble(" " * 5, first, "  ", second, " " * 5, style=_FELT)
+    return _framed(halves[0], Text("bar", _FRAME), halves[1])
+
+
+def _framed(left: Text, bar: Text, right: Text) -> Text:
+    wall = ("│", _FRAME)
+    return Text.assemble(wall, left, wall, bar, wall, right, wall)
+
+
+def _panel(scene: Scene) -> list[Text]:
+    lines = []
+    for side, sitters in enumerate((scene.sitters[:1], scene.sitters[1:])):
+        board = scene.seen_by(side)
+        off = f", {board.off} off" if board.off else ""
+        lines.append(
+            Text.assemble((f"({_CHECKERS[side]})", _CHECKER_STYLES[side]), f" {board.pips} pips{off}")
+        )
+        lines += [_sitter(scene, sitter) for sitter in sitters]
+        lines.append(Text())
+    if not scene.crew and (cube := scene.sitters[1].cube):
+        state = labels.cube_state(cube)
+        if state.endswith("owns"):
+            state = f"owned by {_CHECKERS[cube.owner == 'member']}"
+        lines.append(Text(f"Cube [{labels.shown_value(cube)}] {state}", _ACTIVE if cube.offered else ""))
+    if scene.arrows:
+        lines.append(Text(f"{_CHECKERS[scene.arrows_by]} played {words.last_play(scene)}", "dim"))
+    return lines
+
+
+def _sitter(scene: Scene, sitter: Sitter) -> Text:
+    cube = sitter.cube if scene.crew else None
+    tail = f" {labels.score(scene, sitter):>3}"
+    if scene.crew:
+        tail += f" {f'[{labels.shown_value(cube)}] {labels.cube_state(cube)}' if cube else '':<13}"
+    role = {"box": " box", "captain": " capt"}.get(sitter.role, "")
+    room = min(_PANEL - cell_len(tail) - 2, 24)
+    name = _fitted(Text(labels.name(sitter.name)), room - len(role)).append(role, "dim")
+    name.pad_right(room - name.cell_len)
+    style = _ACTIVE if sitter.to_act else "dim" if cube and cube.settled else ""
+    return Text.assemble("> " if sitter.to_act else "  ", name, tail, style=style)
+
+
+def _fitted(line: Text, width: int) -> Text:
+    line.truncate(width, overflow="ellipsis")
+    return line
