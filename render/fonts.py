@@ -66,7 +66,7 @@ def _candidates(script: str) -> list[str]:
 
 def _fingerprint(path: str, character: str) -> tuple[object, ...]:
     font = _font(path, 16, ImageFont.Layout.BASIC)
-    return font.getbbox(character), font.getlength(character)
+    return font.getlength(character), bytes(font.getmask(character))
 
 
 @lru_cache(maxsize=48)
