@@ -41,7 +41,7 @@ def die(canvas: Canvas, centre: Spot, side: int, face: int, size: int) -> None:
 
 
 def cube(canvas: Canvas, centre: Spot, face: CubeFace, size: int) -> None:
-    """In its owner's colour; grey in the centre, gold on offer, and struck out once settled."""
+    """In its owner's colour; grey in the centre, gold on offer, and faded once settled."""
     if face.settled:
         body, rim, figure = Ink.PAGE, Ink.RULE, Ink.BLACK_RIM
     elif face.offered:
@@ -56,8 +56,6 @@ def cube(canvas: Canvas, centre: Spot, face: CubeFace, size: int) -> None:
     canvas.stamp(shapes.rounded(size - 6, size - 6, size // 6 - 3), centre, body)
     value = str(labels.shown_value(face))
     text.write(canvas, value, centre, size * 7 // max(5 + 3 * len(value), 10), figure, "centre")
-    if face.settled:
-        canvas.stamp(shapes.rounded(size - 14, 4, 2), centre, figure)
 
 
 def _cast_shadow(canvas: Canvas, centre: Spot, size: int, radius: int) -> None:

@@ -63,9 +63,10 @@ def _checkers(board: Board, own_numbers: bool) -> str:
 def _sitter(scene: Scene, sitter: Sitter, side: int, longest: int) -> str:
     name = labels.shortened(labels.name(sitter.name), longest)
     seat = "crew" if sitter.role == "crew" else f"{SIDE_NAMES[side]}, {sitter.role}".rstrip(", ")
-    parts = [f"{name} ({seat}): score {labels.score(scene, sitter)}"]
+    who = name if name == seat else f"{name} ({seat})"
+    parts = [f"{who}: score {labels.score(scene, sitter)}"]
     if sitter.cube and scene.crew:
-        parts.append(f"cube {_cube(sitter.cube, ('the box', 'them'))}")
+        parts.append(f"cube {_cube(sitter.cube, ('the box', name))}")
     if sitter.to_act:
         parts.append("to act")
     return ", ".join(parts)

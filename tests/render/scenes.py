@@ -47,7 +47,7 @@ OPENING = Scene(
 )
 
 CHOUETTE = Scene(
-    board({25: 1, 24: 1, 13: 3, 8: 2, 6: 6, 5: 2}, {24: 2, 13: 3, 8: 2, 7: 2, 6: 3, 5: 2, 10: 1}),
+    board({25: 1, 24: 1, 13: 3, 8: 2, 6: 6, 5: 2}, {24: 2, 13: 3, 8: 2, 7: 2, 6: 4, 5: 1, 10: 1}),
     1,
     (
         Sitter("Ann", "box", 5),
@@ -58,7 +58,7 @@ CHOUETTE = Scene(
     ),
     "Bo to play 6-3",
     (6, 3),
-    (Step(13, 10, 3), Step(11, 5, 6, hit=True)),
+    (Step(13, 10, 3), Step(9, 5, 4, hit=True)),
     0,
     "Game 7K3QX2 · ladder · Jacoby",
 )
