@@ -1,0 +1,169 @@
+import pickle
+from dataclasses import replace
+
+import pytest
+from pydantic import TypeAdapter
+from pytest import approx
+
+from engine import notation
+from engine.analysis.review import Review, review, total
+from engine.board import START
+from engine.position import Position
+from engine.transcript import Decision, Transcript
+from tests.bench import review as bench
+from tests.engine.landmarks import CLOSED_OUT, LAST_ROLL, LONG_SHOT, board
+from tests.gnubg import needs_gnubg
+from tests.selfplay import bot_game
+
+SIDES = (("box",), ("captain", "crew"))
+BEST, BLUNDER = "8/5 6/5", "6/2"  # of an opening 3-1
+
+
+def play(player, text, position=None, **details):
+    position = position or Position(START, (3, 1))
+    made = notation.read(text, position.board, position.dice)
+    return Decision(player, int(player != "box"), "play", position, made, **details)
+
+
+def cube(player, choice, position, **details):
+    position = replace(position, doubled=choice in ("take", "drop", "beaver"))
+    return Decision(player, int(player != "box"), choice, position, **details)
+
+
+def reviewed(*decisions):
+    return review(Transcript(SIDES, decisions, {}))
+
+
+def measured(found):
+    return {each.player: each.decisions for each in found.players}
+
+
+@pytest.fixture(scope="module")
+def game():
+    return bot_game("beginner", "champion", 3)
+
+
+def test_a_blunder_is_shown_with_the_best_play():
+    found = reviewed(play("box", BLUNDER), play("captain", BEST))
+    (worst,) = found.worst(5)
+    assert (worst.decision.player, notation.write(worst.best)) == ("box", BEST)
+    assert worst.loss > 0.2
+    assert found.worst(5, "captain") == []
+    assert notation.write(found.judgements[1].best) == BEST
+    assert [(each.pr, each.agreement) for each in found.players] == [
+        (500 * worst.loss, 0),
+        (0, 1),
+        (None, None),
+    ]
+
+
+def test_a_member_who_only_times_out_has_no_measured_decision(game):
+    lapsed = tuple(replace(each, deliberate=each.side == 1) for each in game.decisions)
+    absent, present = review(replace(game, decisions=lapsed)).players
+    assert absent.decisions == 0
+    assert present.decisions > 0
+    assert absent.luck == review(game).players[0].luck
+
+
+@pytest.mark.parametrize(
+    "decision",
+    [
+        play("box", "2/off 2/off", Position(LAST_ROLL, (6, 5))),
+        play("box", "6/3", Position(board({6: 5, 5: 5}, {1: 1}), (2, 1))),
+        cube("box", "no-double", Position(START)),
+        cube("box", "resign", Position(LONG_SHOT)),
+    ],
+    ids=["forced", "lost anyway", "far from a double", "resigning"],
+)
+def test_what_did_not_matter_is_not_measured(decision):
+    assert reviewed(decision).judgements == ()
+
+
+def test_a_roll_without_a_play_has_luck_and_no_judgement():
+    found = reviewed(Decision("box", 0, "play", Position(LAST_ROLL, (6, 5))))
+    assert found.judgements == ()
+    assert found.players[0].luck == approx(1 - 16 / 36, abs=1e-3)
+    assert found.equities == (0, 1)
+
+
+def test_a_team_shares_its_luck_and_the_graph_is_the_boxs():
+    found = reviewed(play("captain", "2/off 2/off", Position(LAST_ROLL, (6, 5))))
+    assert [each.luck for each in found.players] == approx([-20 / 36, 20 / 36, 20 / 36], abs=1e-3)
+    assert found.equities == (0, -1)
+
+
+@pytest.mark.parametrize(
+    ("choice", "position", "loss", "best"),
+    [
+        ("double", Position(LAST_ROLL), 0, "double"),
+        ("no-double", Position(LAST_ROLL), 16 / 36, "double"),
+        ("take", Position(LAST_ROLL), 0, "take"),
+        ("drop", Position(LAST_ROLL), 4 / 36, "take"),
+        ("beaver", Position(LAST_ROLL), 32 / 36, "take"),
+        ("double", Position(LONG_SHOT), 28 / 36, "no-double"),
+        ("double", Position(LONG_SHOT, beavers=True), 2 - 28 / 36, "no-double"),
+        ("take", Position(LONG_SHOT, beavers=True), 2 - 56 / 36, "beaver"),
+        ("beaver", Position(LONG_SHOT, beavers=True), 0, "beaver"),
+    ],
+)
+def test_a_cube_decision_costs_what_arithmetic_says(choice, position, loss, best):
+    (judged,) = reviewed(cube("box", choice, position)).judgements
+    assert (judged.loss, judged.best, judged.measured) == (approx(loss, abs=1e-3), best, True)
+
+
+def test_the_answer_to_a_beaver_is_judged_from_the_doublers_side():
+    position = Position(LONG_SHOT, cube=2, owner="opponent", beavers=True)
+    took, dropped = reviewed(*(cube("box", c, position, of_beaver=True) for c in ("take", "drop"))).judgements
+    assert (took.loss, took.best, dropped.loss) == (approx(20 / 36, abs=1e-3), "drop", 0)
+
+
+def test_each_cube_of_a_chouette_is_judged_on_its_own():
+    position = Position(CLOSED_OUT, jacoby=True)
+    doubles = [cube("box", "double", position)] * 2
+    found = reviewed(*doubles, cube("captain", "drop", position), cube("crew", "take", position))
+    assert measured(found) == {"box": 2, "captain": 1, "crew": 1}
+    assert [each.decision.player for each in found.worst(5)] == ["crew"]
+
+
+def test_a_suggestion_is_its_authors_and_moves_neither_luck_nor_graph():
+    alone = reviewed(play("captain", BEST))
+    advised = reviewed(play("crew", BLUNDER, suggested=True), play("captain", BEST))
+    assert measured(advised) == {"box": 0, "captain": 1, "crew": 1}
+    assert (advised.equities, advised.players[:2]) == (alone.equities, alone.players[:2])
+
+
+def test_a_suggested_play_is_not_the_captains_too_on_that_turn():
+    found = reviewed(play("crew", BEST, suggested=True), play("captain", BEST))
+    assert measured(found) == {"box": 0, "captain": 0, "crew": 1}
+    found = reviewed(play("crew", BEST, suggested=True), play("captain", BEST), play("captain", BEST))
+    assert measured(found) == {"box": 0, "captain": 1, "crew": 1}
+
+
+def test_only_a_members_last_suggestion_of_a_turn_is_measured():
+    suggestions = [play("crew", text, suggested=True) for text in (BLUNDER, BLUNDER, BEST)]
+    assert reviewed(*suggestions, play("captain", BLUNDER)).players[2].losses == (0,)
+
+
+def test_a_review_survives_storage_and_threads_do_not_change_it(game):
+    found = review(game)
+    adapter = TypeAdapter(Review)
+    assert adapter.validate_json(adapter.dump_json(found, exclude_defaults=True)) == found
+    assert pickle.loads(pickle.dumps(found)) == found
+    assert review(game, threads=2) == found
+    assert len(found.equities) == 1 + sum(each.choice == "play" for each in game.decisions)
+
+
+def test_a_total_weighs_every_decision_alike():
+    first, second = reviewed(play("box", BLUNDER)), reviewed(*[play("box", BEST)] * 3)
+    box, captain, _ = total([first, second])
+    assert (box.decisions, box.agreement, box.pr) == (4, 0.75, approx(first.players[0].pr / 4))
+    assert box.luck == first.players[0].luck + second.players[0].luck
+    assert captain.pr is None
+
+
+@needs_gnubg
+def test_pr_and_luck_are_close_to_gnu_backgammons():
+    games = bench.games(2, seed=0)
+    ours, theirs = bench.ours(games, 1), bench.theirs(games, 1)
+    assert bench.pr_difference(ours, theirs) < 0.2 * sum(theirs.prs) / 4
+    assert ours.lucks == approx(theirs.lucks, abs=0.3)
