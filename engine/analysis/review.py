@@ -178,7 +178,7 @@ def _uncounted_plays(decisions: Sequence[Decision]) -> Iterator[int]:
     """The indexes of suggestions that their author went back on, and of plays that were another's idea."""
     suggestions: dict[str, int] = {}
     for index, decision in enumerate(decisions):
-        if decision.choice != "play":
+        if decision.choice != "play" or (decision.suggested and not decision.deliberate):
             continue
         if decision.deliberate and decision.player in suggestions:
             yield suggestions.pop(decision.player)

@@ -140,7 +140,10 @@ def test_a_suggested_play_is_not_the_captains_too_on_that_turn():
 
 
 def test_only_a_members_last_suggestion_of_a_turn_is_measured():
-    suggestions = [play("crew", text, suggested=True) for text in (BLUNDER, BLUNDER, BEST)]
+    suggestions = [
+        play("crew", text, suggested=True, deliberate=new)
+        for text, new in [(BLUNDER, True), (BLUNDER, False), (BEST, True)]
+    ]
     assert reviewed(*suggestions, play("captain", BLUNDER)).players[2].losses == (0,)
 
 
