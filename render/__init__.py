@@ -1,1 +1,1 @@
-"""Values in, pictures or text out. Private."""
+"""Values in, pictures or text out."""

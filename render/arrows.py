@@ -12,10 +12,10 @@ from render import layout, shapes
 from render.canvas import Canvas, Spot
 from render.colours import FULL, Ink, mixer
 
-_SHAFT = 5  # half widths
-_HEAD = 18
+_SHAFT = 4  # half widths
+_HEAD = 16
 _HEAD_LENGTH = 34
-_OUTLINE = 3
+_OUTLINE = 2
 
 
 def paint(canvas: Canvas, steps: Sequence[Step], side: int, after: Board) -> None:
@@ -24,6 +24,10 @@ def paint(canvas: Canvas, steps: Sequence[Step], side: int, after: Board) -> Non
     for step in steps:
         if step.hit:
             canvas.stamp(shapes.disc(layout.CHECKER + 6, 6), layout.spot(side, step.end, 1), Ink.LOSS)
+    landings = {end for _, end in paths}
+    for start, _ in paths:
+        if start not in landings:  # the outline of the checker that is gone
+            canvas.stamp(shapes.disc(layout.CHECKER - 12, 3), start, Ink.GOLD)
     for start, end in paths:
         _arrow(canvas, start, end)
 

@@ -45,14 +45,14 @@ class Plot:
     top: int = TITLE + 16
     height: int = 400
     left: int = 120
-    width: int = WIDTH - 120 - MARGIN
+    width: int = WIDTH - 120 - MARGIN - 12
 
     def x(self, nth: float) -> int:
         return self.left + round(self.width * nth / max(self.count - 1, 1))
 
     def y(self, value: float) -> int:
         share = (self.high - value) / (self.high - self.low)
-        return self.top + round(self.height * min(max(share, 0), 1))
+        return self.top + round(self.height * min(max(share, -10), 10))
 
     def rule_scale(self, step: float, label: Callable[[float], str] = "{:,g}".format) -> None:
         for nth in range(math.ceil(self.low / step), math.floor(self.high / step) + 1):
@@ -71,10 +71,11 @@ class Plot:
             self.canvas.fill(left, self.y(value) - 2, 18, 4, ink)
 
     def trace(self, values: Sequence[float], ink: Ink) -> None:
-        """A line through the values, with a dot on the last."""
+        """A line through the values, with a dot on the last. It is cut where it leaves the scale."""
         if values:
             bottom = self.top + self.height + 8
-            self.canvas.paint(shapes.polyline(WIDTH, bottom, self._spots(values), 5), 0, 0, ink)
+            line = shapes.polyline(WIDTH, bottom, self._spots(values), 5)
+            self.canvas.paint(line[self.top - 4 :], 0, self.top - 4, ink)
             self.canvas.stamp(shapes.disc(14), self._spots(values)[-1], ink)
 
     def shade(self, values: Sequence[float], above: Ink, below: Ink) -> None:

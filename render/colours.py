@@ -23,10 +23,9 @@ class Ink(IntEnum):
     WOOD = 0x4A2E20
     WOOD_LIGHT = 0x6E4730
     WOOD_DARK = 0x2A1911
-    FELT = 0x1F7468
-    FELT_DARK = 0x16564E
-    SAND = 0xC9A56D
-    CLAY = 0xB4523A
+    FELT = 0x1B665D
+    SAND = 0xC4A474
+    CLAY = 0xA9503C
     WHITE = 0xFBF5E6
     WHITE_RING = 0xD8CBAE
     BLACK = 0x171A21
@@ -51,10 +50,10 @@ _NEIGHBOURS = {
     Ink.CARD: (Ink.TEXT, Ink.MUTED, Ink.GOLD, Ink.GAIN, Ink.LOSS),
     Ink.WOOD: (Ink.WHITE, Ink.SHADOW, Ink.GOLD),
     Ink.FELT: (Ink.SAND, Ink.CLAY, Ink.WHITE, Ink.SHADOW, Ink.GOLD, Ink.BLACK_RIM),
-    Ink.SAND: (Ink.SHADOW, Ink.WHITE, Ink.FELT_DARK),
-    Ink.CLAY: (Ink.SHADOW, Ink.WHITE, Ink.FELT_DARK, Ink.GOLD),
+    Ink.SAND: (Ink.SHADOW, Ink.WHITE),
+    Ink.CLAY: (Ink.SHADOW, Ink.WHITE, Ink.GOLD),
     Ink.WHITE: (Ink.WHITE_RING, Ink.SHADOW, Ink.GOLD),
-    Ink.BLACK: (Ink.BLACK_RING, Ink.BLACK_RIM),
+    Ink.BLACK: (Ink.BLACK_RING, Ink.BLACK_RIM, Ink.LOSS),
     Ink.GOLD: (Ink.SHADOW,),
 }
 

@@ -9,7 +9,7 @@ from render.colours import SIDE_INKS, Ink
 from render.layout import CHECKER, EDGE, FIELD_HEIGHT, HALF, HALVES, MIDDLE, POINT, RAIL, STACK
 from render.scene import Scene
 
-_DIE = 84
+_DIE = 76
 _STACK_HEIGHT = FIELD_HEIGHT // 2
 
 
@@ -76,12 +76,18 @@ def _bare() -> Canvas:
     for left in HALVES:
         canvas.fill(left - 3, RAIL - 3, HALF + 6, FIELD_HEIGHT + 6, Ink.WOOD_DARK)
         canvas.fill(left, RAIL, HALF, FIELD_HEIGHT, Ink.FELT)
-    length = layout.REACH - 24
+    length = layout.REACH - 8
     point = shapes.polygon(POINT, length, [(2, 0), (POINT - 2, 0), (POINT / 2, length)])
     for place in range(1, BAR):
         mask, top = (point, RAIL) if place > 12 else (point[::-1], RAIL + FIELD_HEIGHT - length)
         canvas.paint(mask, layout.place_x(place) - POINT // 2, top, Ink.SAND if place % 2 else Ink.CLAY)
+    for left in HALVES:  # the frame stands above the felt
+        canvas.paint(shapes.recess(HALF, FIELD_HEIGHT), left, RAIL, Ink.SHADOW)
     canvas.fill(layout.BAR_X - 1, EDGE // 4, 2, layout.HEIGHT - EDGE // 2, Ink.WOOD_DARK)
+    for top in (True, False):
+        hinge = (layout.BAR_X, layout.from_edge(top, 112))
+        canvas.stamp(shapes.rounded(30, 44, 5), hinge, Ink.WOOD_LIGHT)
+        canvas.stamp(shapes.rounded(8, 48, 3), hinge, Ink.SAND)
     for side in (0, 1):
         well = shapes.rounded(layout.TRAY_WIDTH, layout.TRAY_HEIGHT, 8)
         canvas.paint(well, layout.TRAY_LEFT, _tray_top(side), Ink.WOOD_DARK)

@@ -18,7 +18,7 @@ BAR_WIDTH = 76
 TRAY_WIDTH = 72
 HALF = 6 * POINT
 REACH = STACK * CHECKER - 16  # a stack is a little closer than its checkers are wide
-FIELD_HEIGHT = 2 * REACH + 36
+FIELD_HEIGHT = 2 * REACH + 82  # the dice lie between the tallest stacks
 
 HALVES = (EDGE, EDGE + HALF + BAR_WIDTH)
 BAR_X = EDGE + HALF + BAR_WIDTH // 2

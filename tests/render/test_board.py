@@ -1,0 +1,159 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from engine.board import START
+from engine.plays import Step, after_steps
+from render import board, layout, text
+from render.colours import SIDE_INKS, Ink, palette
+from render.scene import CubeFace, Sitter
+from tests.bench import drawing
+from tests.render import scenes
+from tests.render.looking import pixels, shows, where
+from tests.render.scenes import CHOUETTE, ODD_NAMES, OPENING
+
+
+def field_of(scene):
+    return pixels(board.draw(scene))[board.FIELD_TOP :, board.MARGIN :][: layout.HEIGHT]
+
+
+def colour(picture, spot):
+    return tuple(picture[spot[1], spot[0]])
+
+
+def contrast(first, second):
+    """The ratio of WCAG 2, which depends on lightness alone."""
+
+    def luminance(ink):
+        bands = [c / 255 / 12.92 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in ink.rgb]
+        return 0.2126 * bands[0] + 0.7152 * bands[1] + 0.0722 * bands[2] + 0.05
+
+    return max(luminance(first), luminance(second)) / min(luminance(first), luminance(second))
+
+
+def test_every_checker_of_a_game_is_where_it_belongs():
+    for scene in list(scenes.game(3, 130))[::9]:
+        picture = field_of(replace(scene, arrows=(), dice=None))
+        for side in (0, 1):
+            seen = scene.seen_by(side)
+            for point, count in enumerate((seen.off, *seen.points[1:])):
+                slots = {0: 15, 25: 1}.get(point, layout.STACK)
+                spots = [layout.spot(side, point, nth + 1) for nth in range(slots)]
+                # Off centre, beside any count that is written there.
+                found = [colour(picture, (x - 27, y)) == SIDE_INKS[side].rgb for x, y in spots]
+                assert found == [nth < count for nth in range(slots)], (side, point)
+
+
+@pytest.mark.parametrize(("turn", "bottom_left", "top_left"), [(1, "12", "13"), (0, "13", "12")])
+def test_points_are_numbered_for_the_side_on_turn(turn, bottom_left, top_left):
+    picture = field_of(replace(OPENING, turn=turn))[:, : layout.EDGE + layout.POINT]
+    assert shows(picture[-layout.RAIL - 4 :], bottom_left, 32, Ink.WHITE)
+    assert shows(picture[: layout.RAIL + 4], top_left, 32, Ink.WHITE)
+    assert not shows(picture[: layout.RAIL + 4], bottom_left, 32, Ink.WHITE)
+
+
+def test_each_side_keeps_its_colour_and_place_when_the_turn_passes():
+    before = replace(CHOUETTE, dice=None)
+    after = replace(before, turn=0, board=before.board.flipped())
+    inside = slice(layout.RAIL, -layout.RAIL)
+    assert (field_of(before)[inside] == field_of(after)[inside]).all()
+
+
+def test_a_tall_stack_the_bar_and_the_tray_carry_their_counts():
+    picture = field_of(replace(OPENING, board=scenes.board({6: 11}, {25: 3, 2: 12})))
+    assert shows(picture, "11", 38, Ink.BLACK)
+    assert shows(picture, "12", 38, Ink.WHITE)
+    assert shows(picture, "3", 38, Ink.WHITE)
+    assert shows(picture, "4", 32, Ink.GOLD)
+
+
+def test_dice_and_offered_cubes_cover_no_checker():
+    bare = replace(OPENING, board=scenes.board({21: 5, 9: 5, 3: 5}, {21: 5, 9: 5, 3: 5}), dice=None)
+    offer = (bare.sitters[0], Sitter("Bo", "", 0, CubeFace(1, "centre", offered=True)))
+    before, after = field_of(bare), field_of(replace(bare, dice=(6, 6), sitters=offer))
+    checkers = where(before, Ink.WHITE) | where(before, Ink.BLACK)
+    assert (before[checkers] == after[checkers]).all()
+
+
+def test_an_arrow_runs_from_where_the_checker_stood_to_where_it_landed():
+    steps = (Step(13, 8, 5),)
+    picture = field_of(replace(OPENING, board=after_steps(START, steps), arrows=steps, arrows_by=1))
+    (x0, y0), (x1, y1) = layout.spot(1, 13, 5), layout.spot(1, 8, 4)
+    for tenth in range(10):
+        assert colour(picture, (x0 + (x1 - x0) * tenth // 10, y0 + (y1 - y0) * tenth // 10)) == Ink.GOLD.rgb
+
+
+def test_arrows_of_entries_hits_and_bear_offs_leave_the_numbers_clear():
+    for scene in scenes.game(5, 150):
+        rail = board.paint(scene).part(board.MARGIN, board.FIELD_TOP, layout.TRAY_LEFT, layout.RAIL - 8)
+        assert not where(palette()[rail.pixels], Ink.GOLD).any()
+
+
+@pytest.mark.parametrize(("owner", "third"), [("box", 0), ("centre", 1), ("member", 2)])
+def test_a_lone_cube_stands_at_its_owners_end_of_the_bar(owner, third):
+    scene = replace(OPENING, sitters=(Sitter("Ann", "", 0), Sitter("Bo", "", 0, CubeFace(8, owner))))
+    bar = field_of(scene)[:, layout.BAR_X - 36 : layout.BAR_X + 36][third * layout.HEIGHT // 3 :]
+    ink = {"box": Ink.WHITE, "centre": Ink.TEXT, "member": Ink.BLACK}[owner]
+    assert shows(bar[: layout.HEIGHT // 3], "8", 44, ink)
+
+
+def test_the_panel_shows_every_member_and_every_state_of_a_cube():
+    names = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal"]
+    picture = pixels(board.draw(scenes.table(names)))
+    assert shows(picture, "Ann to take or drop", 46, Ink.TEXT)
+    for words in ("BOX", "CAPTAIN", "on offer", "box owns", "centred", "settled"):
+        assert shows(picture, words, 24, Ink.MUTED), words
+    assert shows(picture, "Cy", 30, Ink.GOLD)
+    assert shows(picture, "Hal", 30, Ink.TEXT)
+    assert shows(picture, "+102", 28, Ink.GAIN)
+
+
+def test_head_to_head_has_no_box_and_no_captain():
+    picture = pixels(board.draw(OPENING))
+    assert shows(picture, "167", 34, Ink.TEXT)
+    assert not any(shows(picture, role, 24, Ink.MUTED) for role in ("BOX", "CAPTAIN"))
+
+
+@pytest.mark.parametrize("name", ODD_NAMES, ids=range(len(ODD_NAMES)))
+def test_an_odd_name_stays_in_its_place(name):
+    odd, usual = (pixels(board.draw(scenes.table([each] * 8))) for each in (name, "Ann"))
+    field = slice(board.FIELD_TOP, board.FIELD_TOP + layout.HEIGHT)
+    assert (odd[field] == usual[field]).all()
+    assert (odd[:, -board.MARGIN :] == Ink.PAGE.rgb).all()
+    assert shows(odd, "+63", 34, Ink.GAIN)
+    assert any(shows(odd[: board.HEADLINE], "to take or drop", size, Ink.TEXT) for size in (46, 38, 30))
+
+
+@pytest.mark.parametrize("letters", ["ab", "αβ", "жд", "山郎", "김민", "שר", "مح", "कम", "กข", "🦊🎲"])
+def test_letters_of_many_scripts_are_drawn_and_not_replaced(letters):
+    assert len({text.line(letter, 30).tobytes() for letter in (*letters, "•")}) == 3
+
+
+def test_digits_come_from_the_same_font_as_letters():
+    assert len({text.width(digit, 30) for digit in "0123456789"}) == 1
+    assert text.width("00", 30) < text.width("山", 30) * 1.5
+
+
+def test_ornamental_letters_become_plain_and_unknown_ones_a_single_dot():
+    assert text.line("𝓐𝓷𝓷 ᏣᎳᎩ", 30).tobytes() == text.line("Ann •", 30).tobytes()
+
+
+def test_colours_differ_in_lightness_and_not_only_in_hue():
+    assert contrast(*SIDE_INKS) > 12
+    assert contrast(Ink.SAND, Ink.CLAY) > 2
+    for ground in (Ink.FELT, Ink.SAND, Ink.CLAY):
+        assert min(contrast(ink, ground) for ink in SIDE_INKS) > 2
+    for ink in (Ink.TEXT, Ink.MUTED, Ink.GOLD, Ink.GAIN, Ink.LOSS, Ink.BLACK_RIM):
+        assert contrast(ink, Ink.CARD) > 4.5
+
+
+def test_threads_draw_the_same_pictures_as_one_alone():
+    some = [*scenes.game(8, 8), *(scenes.table([name + "ŧ", "Bo", "Cy"]) for name in ODD_NAMES)]
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(board.draw, some))
+    assert together == [board.draw(scene) for scene in some]
+
+
+def test_a_board_is_at_most_half_the_size_of_a_plain_save():
+    assert drawing.measure(8).size_ratio <= 0.5
