@@ -61,7 +61,7 @@ _NEIGHBOURS = {
 def _blends(under: Pixels, over: Ink) -> NDArray[np.float32]:
     """Every shade of `over` on each colour of `under`."""
     cover = np.linspace(0, 1, SHADES)[:, None, None]
-    return (under * (1 - cover) + np.array(over.rgb) * cover).round().astype(np.float32)
+    return np.asarray(np.rint(under * (1 - cover) + np.array(over.rgb) * cover), np.float32)
 
 
 @cache

@@ -10,6 +10,8 @@ from render.layout import CHECKER, EDGE, FIELD_HEIGHT, HALF, HALVES, MIDDLE, POI
 from render.scene import Scene
 
 _DIE = 76
+_DIE_TILE = _DIE + 14  # with its shadow
+_DICE_LEFTS = (HALF // 2 - _DIE_TILE, HALF // 2)
 _STACK_HEIGHT = FIELD_HEIGHT // 2
 
 
@@ -35,8 +37,8 @@ def paint(canvas: Canvas, scene: Scene) -> None:
     _cubes(canvas, scene)
     if scene.dice:
         # Each side rolls into the half on its own right hand.
-        for face, left in zip(scene.dice, (HALF // 2 - _DIE - 8, HALF // 2 + 8), strict=True):
-            pieces.die(canvas, (HALVES[scene.turn] + left + _DIE // 2, MIDDLE), scene.turn, face, _DIE)
+        for face, left in zip(scene.dice, _DICE_LEFTS, strict=True):
+            canvas.paste(_die(scene.turn, face), HALVES[scene.turn] + left, MIDDLE - _DIE // 2)
     arrows.paint(canvas, scene.arrows, scene.arrows_by, boards[scene.arrows_by])
     for side, point, count in counts:  # last, so that no arrow hides one
         centre = layout.spot(side, point, count)
@@ -105,6 +107,13 @@ def _stack(place: int, side: int, count: int) -> Canvas:
     for nth in range(1, count + 1):
         x, y = layout.on_place(place, nth)
         pieces.checker(tile, (x - left, y - top), side, CHECKER)
+    return tile
+
+
+@cache
+def _die(side: int, face: int) -> Canvas:
+    tile = Canvas.blank(_DIE_TILE, _DIE + 4, Ink.FELT)
+    pieces.die(tile, (_DIE_TILE // 2, _DIE // 2), side, face, _DIE)
     return tile
 
 

@@ -10,7 +10,9 @@ from PIL import Image, ImageDraw, ImageFont, features
 from render.canvas import Mask
 from render.shapes import shaded
 
+_LATIN = "NotoSans[wght].ttf"  # with Greek and Cyrillic
 _WEIGHT = 680
+_ONE_SIZE = 60
 _NO_SUCH_CHARACTER = "\U0010fffd"
 
 # A FreeType face serves one thread at a time.
@@ -34,9 +36,18 @@ def font_for(character: str) -> str | None:
 
 def lettering(text: str, path: str, size: int) -> Mask:
     """Text in one font, a line high, with the middle of its digits at the middle of the line."""
-    if is_right_to_left(text) and not features.check_feature("raqm"):
+    if _is_right_to_left(text) and not features.check_feature("raqm"):
         # Without the system's FriBiDi, Pillow neither joins nor reorders letters. Their order matters most.
         text = text[::-1]
+    if path.endswith(_LATIN):
+        return shaded(_set(text, path, size))
+    # Each size of a font maps its file again, so the many rarer fonts are opened at one size and scaled.
+    large = _set(text, path, _ONE_SIZE)
+    width = max(round(large.width * size / _ONE_SIZE), 1)
+    return shaded(large.resize((width, line_height(size)), Image.Resampling.LANCZOS))
+
+
+def _set(text: str, path: str, size: int) -> Image.Image:
     with _lock:
         font = _font(path, size)
         left, _, right, _ = font.getbbox(text)
@@ -44,10 +55,10 @@ def lettering(text: str, path: str, size: int) -> Mask:
         image = Image.new("L", (max(round(max(right, font.getlength(text)) - left), 1), line_height(size)))
         baseline = round(image.height / 2 + size * 0.357)
         ImageDraw.Draw(image).text((-left, baseline), text, 255, font, anchor="ls")
-    return shaded(image)
+    return image
 
 
-def is_right_to_left(text: str) -> bool:
+def _is_right_to_left(text: str) -> bool:
     return unicodedata.bidirectional(text[0]) in ("R", "AL")
 
 
@@ -56,7 +67,7 @@ def _candidates(script: str) -> list[str]:
     noto = files("manimgx_fonts")
     paths = (
         noto / f"NotoSans{script}[wght].ttf",
-        noto / "NotoSans[wght].ttf",
+        noto / _LATIN,
         noto / "NotoEmoji[wght].ttf",
         files("noto_cjk_sans_jp_bold") / "NotoSansCJKjp-Bold.otf",
         noto / "NotoSansSymbols[wght].ttf",
@@ -69,7 +80,7 @@ def _fingerprint(path: str, character: str) -> tuple[object, ...]:
     return font.getlength(character), bytes(font.getmask(character))
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=72)
 def _font(path: str, size: int, layout: ImageFont.Layout | None = None) -> ImageFont.FreeTypeFont:
     font = ImageFont.FreeTypeFont(path, size, layout_engine=layout)
     if "[wght]" in path:

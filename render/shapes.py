@@ -45,7 +45,7 @@ def recess(width: int, height: int) -> Mask:
     """The shade that a rim casts inward, from its top and its sides."""
     rows, columns = np.ogrid[:height, :width]
     depth = np.minimum(rows // 4, np.minimum(columns, width - 1 - columns) // 3 + 1)
-    return np.clip(3 - depth, 0, FULL).astype(np.uint8)
+    return np.asarray(np.clip(3 - depth, 0, FULL), np.uint8)
 
 
 def polygon(width: int, height: int, corners: Sequence[Corner]) -> Mask:

@@ -2,10 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from PIL import ImageFont
 
 from engine.board import START
 from engine.plays import Step, after_steps
-from render import board, layout, text
+from render import board, fonts, layout, text
 from render.colours import SIDE_INKS, Ink, palette
 from render.scene import CubeFace, Sitter
 from tests.bench import drawing
@@ -133,6 +134,15 @@ def test_letters_of_many_scripts_are_drawn_and_not_replaced(letters):
 def test_digits_come_from_the_same_font_as_letters():
     assert len({text.width(digit, 30) for digit in "0123456789"}) == 1
     assert text.width("00", 30) < text.width("山", 30) * 1.5
+
+
+def test_without_fribidi_hebrew_still_runs_from_right_to_left(monkeypatch):
+    monkeypatch.setattr(ImageFont.core, "HAVE_RAQM", False)
+    fonts._font.cache_clear()
+    word = fonts.lettering("שו", fonts.font_for("ש"), 60)
+    last = fonts.lettering("ו", fonts.font_for("ו"), 60)
+    fonts._font.cache_clear()
+    assert (word[:, : last.shape[1] - 2] == last[:, :-2]).all()
 
 
 def test_ornamental_letters_become_plain_and_unknown_ones_a_single_dot():
