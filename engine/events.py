@@ -1,0 +1,65 @@
+"""What happens in a game. These are also the entries of its record, so their fields are a stored format."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    n: int
+    kind: Literal["seating", "opening", "turn"]
+    roller: str
+    dice: tuple[int, ...]
+    timeouts: tuple[str, ...] = ()  # whose roll clock ran out
+    passed: tuple[str, ...] = ()  # crew who said that they would not double
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Event:
+    by: str
+    timeout: bool = False
+    auto: bool = False  # nobody chose it: a forced play, an automatic bear-off, a copied cube action
+    seconds: float | None = None  # thinking time
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Move(_Event):
+    type: Literal["move"] = "move"
+    roll: int
+    play: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Double(_Event):
+    type: Literal["double"] = "double"
+    cubes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer(_Event):
+    """To a double (take, drop, beaver) or to a resignation (accept, decline)."""
+
+    type: Literal["take", "drop", "beaver", "accept", "decline"]
+    cube: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Resign(_Event):
+    type: Literal["resign"] = "resign"
+    multiple: int  # 1 for a single game, 2 for a gammon, 3 for a backgammon
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Leave(_Event):
+    type: Literal["leave"] = "leave"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Void(_Event):
+    type: Literal["void"] = "void"
+    reason: str = ""
+
+
+Event = Annotated[Move | Double | Answer | Resign | Leave | Void, Field(discriminator="type")]

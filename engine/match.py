@@ -1,0 +1,38 @@
+"""A match: its score, its Crawford game and its winner, all read from the games played so far."""
+
+from dataclasses import dataclass, replace
+
+from engine.game import MatchScore
+
+MAX_LENGTH = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    id: str  # that of its first game
+    length: int
+    players: tuple[str, str]
+    games: tuple[tuple[str, int], ...] = ()  # each game's id, and the first player's points in it
+
+    @property
+    def standing(self) -> MatchScore:
+        score, crawford = (0, 0), False
+        for _, points in self.games:
+            before, score = score, (score[0] + max(points, 0), score[1] + max(-points, 0))
+            crawford = max(before) < max(score) == self.length - 1
+        return MatchScore(self.length, score, crawford)
+
+    @property
+    def winner(self) -> str | None:
+        scores = zip(self.players, self.standing.score, strict=True)
+        return next((player for player, score in scores if score >= self.length), None)
+
+    def after(self, game: str, points: int) -> "Match":
+        """A void game leaves no trace, so a void Crawford game is played again."""
+        return replace(self, games=(*self.games, (game, points))) if points else self
+
+    def without(self, game: str) -> "Match":
+        return replace(self, games=tuple(played for played in self.games if played[0] != game))
+
+    def points(self, winner: str) -> dict[str, int]:
+        return {player: self.length if player == winner else -self.length for player in self.players}

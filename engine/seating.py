@@ -1,0 +1,189 @@
+"""A table between games: people come and go, a game is announced, a finished one is scored."""
+
+from dataclasses import replace
+
+from engine import rules
+from engine.dice import PlayerSeed, Seal, Seeds
+from engine.events import Event, Leave, Void
+from engine.game import Game, HouseRules
+from engine.match import Match
+from engine.news import Announced, Began, Closed, Ended, Logged, MatchEnded, Opened, Said, Stood, Why
+from engine.order import rotated
+from engine.refusal import Refusal
+from engine.table import MAX_TIMEOUTS, Huddle, Lineup, Options, Seat, Table
+
+
+def open_table(options: Options, host: Seat, seal: Seal) -> Table:
+    return Table(options, (host,), (seal,)).telling(Opened(seal))
+
+
+def sit(table: Table, seat: Seat) -> Table:
+    if table.seat(seat.player):
+        raise Refusal("You are sitting at this table already.")
+    if len(table.staying) >= table.options.seats:
+        if seat.bot or not table.has_room:
+            raise Refusal(f"All {table.options.seats} seats are taken.")
+        table = remove_bot(table, "replaced")
+    return replace(table, seats=(*table.seats, seat)).telling(Said(seat.player, "sat"))
+
+
+def remove_bot(table: Table, why: Why = "removed") -> Table:
+    """The newest practice bot goes, but finishes a game that it is in."""
+    bot = next((seat.player for seat in reversed(table.staying) if seat.bot), None)
+    if bot is None:
+        raise Refusal("There is no practice bot to remove.")
+    if _is_in(table, bot):
+        return table.with_seat(bot, going=True)
+    return _rest(_unseat(table, bot, why)) if table.phase == "resting" else _unseat(table, bot, why)
+
+
+def stand(table: Table, player: str, why: Why = "left") -> Table:
+    """A member leaves, dropping their cube. If a game goes on without them, `turns.leave` moves it along."""
+    if table.game and table.game.cubes_of(player):
+        table = log(table, Leave(by=player))
+    called_off = table.phase == "announced" and _is_in(table, player)
+    if table.game and table.game.over:
+        table = _score(table, table.game)
+        return _rest(_clear_seats(_unseat(table, player, why)))
+    table = _unseat(table, player, why)
+    if not table.members:
+        return _abandon(table)
+    return _rest(_clear_seats(table)) if called_off or table.phase == "resting" else table
+
+
+def start(table: Table, spare: Seal) -> Table:
+    """The host's word. `spare` is for the game after this one."""
+    if table.phase in ("announced", "playing"):
+        if table.then == "go on":
+            raise Refusal("The table has started already.")
+        return replace(table, then="go on")
+    if len(table.seats) < table.fewest:
+        raise Refusal(f"It takes {table.fewest} players to start. Wait for others, or add a practice bot.")
+    return announce(replace(table, then="go on"), spare)
+
+
+def announce(table: Table, spare: Seal) -> Table:
+    """Fixes the next game's players and seeds, and commits to the game after it."""
+    seated = [seat.player for seat in table.seats]
+    known = [] if table.options.head_to_head else list(table.order or ())
+    players = (*known, *(player for player in seated if player not in known))
+    seeds = tuple(PlayerSeed(seat.player, seat.seed) for seat in table.seats if not seat.bot)
+    lineup = Lineup(table.lineup.number + 1 if table.lineup else 1, players, seeds)
+    seals = (*table.seals, spare)[:2]
+    return replace(table, phase="announced", lineup=lineup, seals=seals).telling(Announced())
+
+
+def begin(table: Table, nonce: str) -> Table:
+    """The announced game, up to its opening roll."""
+    assert table.phase == "announced" and table.lineup is not None
+    options, players, seal = table.options, table.lineup.players, table.seals[0]
+    match = table.match
+    if options.match and not match:
+        match = Match(seal.game, options.match, (players[0], players[1]))
+    game = rules.begin(
+        Seeds(seal, table.lineup.seeds, nonce),
+        players,
+        HouseRules(options.jacoby, options.beavers, match.standing if match else None),
+        seating=table.order is None and not options.head_to_head,
+    )
+    table = replace(table, phase="playing", game=game, match=match, seals=table.seals[1:], huddle=Huddle())
+    return replace(table, order=game.order).telling(Began(game))
+
+
+def pause(table: Table, by: str) -> Table:
+    if table.phase == "waiting" or table.then == "pause":
+        raise Refusal("The table is paused already.")
+    table = replace(table, then="pause").telling(Said(by, "pause"))
+    return _rest(table) if table.phase == "resting" else table
+
+
+def last_game(table: Table, by: str) -> Table:
+    """Closes the table now, or when its game or match is over."""
+    if table.then == "close":
+        raise Refusal("The table is closing already.")
+    if table.game or table.match or table.phase == "announced":
+        return replace(table, then="close").telling(Said(by, "last game"))
+    return close(table)
+
+
+def close(table: Table, reason: str = "") -> Table:
+    """Closes the table at once, and reveals its unused seeds. A live game is void."""
+    if table.game:
+        table = log(table, Void(by="", reason=reason))
+        assert table.game is not None
+        table = _score(table, table.game)
+    return replace(table, phase="closed", seats=(), seals=(), match=None).telling(Closed(table.seals))
+
+
+def finish(table: Table) -> Table:
+    """Scores the game that is over, rotates, and sees what comes next."""
+    assert table.game is not None
+    return _rest(_clear_seats(_score(table, table.game)))
+
+
+def log(table: Table, event: Event) -> Table:
+    """The table after an event of its live game."""
+    assert table.game is not None
+    game = rules.apply(table.game, event)
+    return replace(table, game=game).telling(Logged(event, game))
+
+
+def _is_in(table: Table, player: str) -> bool:
+    return table.phase in ("announced", "playing") and bool(table.lineup and player in table.lineup.players)
+
+
+def _score(table: Table, game: Game) -> Table:
+    match = table.match and table.match.after(game.id, game.points[game.box])
+    rated = table.rated
+    # Whoever left during the game has lost their place, even if they have sat down again since.
+    order = tuple(p for p in rotated(game.order, game.points[game.order[1]]) if p in (table.order or ()))
+    table = replace(
+        table.telling(Ended(game, rated, table.suggestions, match)),
+        phase="resting",
+        game=None,
+        suggestions=(),
+        order=order,
+        sheet=table.sheet.after(game.id, game.points),
+        match=match,
+    )
+    return _end_match(table, match.winner) if match and match.winner else table
+
+
+def _end_match(table: Table, winner: str) -> Table:
+    assert table.match is not None
+    rated = all(player in table.members for player in table.match.players)
+    table = table.telling(MatchEnded(table.match, winner, rated))
+    return replace(table, match=None, then="close" if table.then == "close" else "pause")
+
+
+def _clear_seats(table: Table) -> Table:
+    for seat in table.seats:
+        if seat.going or seat.timeouts >= MAX_TIMEOUTS:
+            table = _unseat(table, seat.player, "replaced" if seat.going else "timeouts")
+    return table
+
+
+def _unseat(table: Table, player: str, why: Why) -> Table:
+    if table.match and player in table.match.players:
+        table = _end_match(table, next(other for other in table.match.players if other != player))
+    after = replace(
+        table,
+        seats=tuple(seat for seat in table.seats if seat.player != player),
+        order=table.order and tuple(other for other in table.order if other != player),
+    ).telling(Stood(player, why))
+    return after.telling(Said(after.host, "host")) if after.host and after.host != table.host else after
+
+
+def _abandon(table: Table) -> Table:
+    """With no member left, the practice bots give up their cubes too."""
+    while table.game and not table.game.over:
+        table = log(table, Leave(by=table.game.captain))
+    return close(_score(table, table.game) if table.game else table)
+
+
+def _rest(table: Table) -> Table:
+    if not table.members or (table.then == "close" and not table.match):
+        return close(table)
+    if table.then == "pause" or len(table.seats) < table.fewest:
+        return replace(table, phase="waiting", then="go on")
+    return replace(table, phase="resting")

@@ -1,0 +1,70 @@
+"""The open decisions of a table. Buttons, reactions, clocks and practice bots all come from this list."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.cubes import BOX, Cube
+from engine.game import Game
+from engine.table import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """A decision that a player owes. "window" is a crew member's short chance to double: silence is no."""
+
+    player: str
+    kind: Literal["roll", "window", "move", "cube", "resignation"]
+    key: str  # names the decision; those who share a key share a clock
+    cube: str | None = None
+
+
+def waiting(table: Table) -> tuple[Wait, ...]:
+    game = table.game
+    if game is None:
+        return ()
+    turn = turn_of(game)
+    if game.offers:
+        return tuple(_answer(game, cube) for cube in game.offers if not _follows_answer(table, game, cube))
+    if game.dice:
+        return (Wait(game.mover, "move", f"{turn}.move.{game.mover}"),)
+    key, huddle = f"{turn}.roll.{game.mover}", table.huddle
+    waits = [] if huddle.asked else [Wait(game.mover, "roll", key)]
+    for member in _undecided_crew(table, game):
+        seat = table.seat(member)
+        assert seat is not None
+        follows = seat.follows and game.turnable(game.captain)
+        if member in huddle.holding:
+            waits.append(Wait(member, "roll", key))
+        elif seat.bot or (huddle.window and table.options.window and not follows):
+            waits.append(Wait(member, "window", f"{turn}.window"))
+    return tuple(waits)
+
+
+def turn_of(game: Game) -> str:
+    """A name for the turn in progress, which no other turn of any game has."""
+    return f"{game.id}.{game.moves}"
+
+
+def followers(table: Table, game: Game) -> list[str]:
+    """The crew who copy the captain's cube."""
+    crew = (table.seat(cube.member) for cube in game.live_cubes[1:])
+    return [seat.player for seat in crew if seat and seat.follows]
+
+
+def _answer(game: Game, cube: Cube) -> Wait:
+    assert cube.offer is not None
+    key = f"{turn_of(game)}.{cube.offer.kind}.{cube.offer.by}.{cube.member}"
+    kind: Literal["cube", "resignation"] = "resignation" if cube.offer.kind == "resignation" else "cube"
+    return Wait(game.answerer(cube), kind, key, cube.member)
+
+
+def _follows_answer(table: Table, game: Game, cube: Cube) -> bool:
+    """Whether this cube only waits for the captain to answer the same offer."""
+    assert cube.offer is not None
+    doubled = cube.offer.by == BOX and cube.offer.kind != "resignation"
+    return doubled and cube.offer == game.cube(game.captain).offer and cube.member in followers(table, game)
+
+
+def _undecided_crew(table: Table, game: Game) -> list[str]:
+    crew = (cube.member for cube in game.live_cubes[1:])
+    return [member for member in crew if member not in table.huddle.passed and game.turnable(member)]
