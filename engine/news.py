@@ -22,6 +22,14 @@ class Suggestion:
 
 
 @dataclass(frozen=True, slots=True)
+class Chat:
+    """Words for the team alone."""
+
+    by: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Opened:
     seal: Seal
 
@@ -76,4 +84,4 @@ class Closed:
     unused: tuple[Seal, ...]
 
 
-News = Opened | Said | Stood | Announced | Began | Logged | Suggestion | Ended | MatchEnded | Closed
+News = Opened | Said | Stood | Announced | Began | Logged | Suggestion | Chat | Ended | MatchEnded | Closed

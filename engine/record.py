@@ -115,13 +115,18 @@ def _json(data: bytes | str) -> Any:
     try:
         if isinstance(data, bytes):
             data = _decoded(data)
-        body = json.loads(data.strip("\ufeff\x1a\0 \r\n"))
+        body = json.loads(_unfenced(data.strip("\ufeff\x1a\0 \r\n")))
         json.dumps(body, ensure_ascii=False).encode()  # half a surrogate pair can be neither hashed nor shown
     except json.JSONDecodeError as error:
         raise Unreadable(f"This is not whole JSON: {error.msg}, on line {error.lineno}.") from None
     except (ValueError, RecursionError):
         raise Unreadable("This is not a game record: it is not JSON text.") from None
     return body
+
+
+def _unfenced(text: str) -> str:
+    """A record that was copied out of a chat may still be in its code fence."""
+    return text.strip("`").removeprefix("json") if text.startswith("```") else text
 
 
 def _decoded(data: bytes) -> str:

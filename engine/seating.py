@@ -64,11 +64,8 @@ def start(table: Table, spare: Seal) -> Table:
 
 def announce(table: Table, spare: Seal) -> Table:
     """Fixes the next game's players and seeds, and commits to the game after it."""
-    seated = [seat.player for seat in table.seats]
-    known = [] if table.options.head_to_head else list(table.order or ())
-    players = (*known, *(player for player in seated if player not in known))
     seeds = tuple(PlayerSeed(seat.player, seat.seed) for seat in table.seats if not seat.bot)
-    lineup = Lineup(table.lineup.number + 1 if table.lineup else 1, players, seeds)
+    lineup = Lineup(table.lineup.number + 1 if table.lineup else 1, table.next_order, seeds)
     seals = (*table.seals, spare)[:2]
     return replace(table, phase="announced", lineup=lineup, seals=seals).telling(Announced())
 

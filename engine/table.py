@@ -108,6 +108,19 @@ class Table:
         return tuple(seat for seat in self.seats if not seat.going)
 
     @property
+    def next_order(self) -> tuple[str, ...]:
+        """Between games: the next game's order, or before a seating roll, the order of sitting down."""
+        known = () if self.options.head_to_head else self.order or ()
+        return (*known, *(seat.player for seat in self.seats if seat.player not in known))
+
+    @property
+    def team(self) -> tuple[str, ...]:
+        """The members on the live game's team who have not left. A team of one has no chat, so none."""
+        if self.game is None or len(self.game.order) == 2:
+            return ()
+        return tuple(p for p in self.game.order[1:] if p in self.members and p in (self.order or ()))
+
+    @property
     def fewest(self) -> int:
         """How many it takes to play. A chouette that has begun goes on with two."""
         return 3 if self.order is None and not self.options.head_to_head else 2

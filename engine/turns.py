@@ -9,7 +9,7 @@ from engine.board import HOME
 from engine.cubes import BOX, TEAM
 from engine.events import Answer, Double, Move, Resign, Void
 from engine.game import Game
-from engine.news import Logged, Said, Suggestion, Why
+from engine.news import Chat, Logged, Said, Suggestion, Why
 from engine.plays import Play, legal_plays
 from engine.refusal import Refusal
 from engine.table import MAX_TIMEOUTS, Huddle, Table
@@ -73,6 +73,11 @@ def suggestions(table: Table) -> list[Suggestion]:
     """Those for the roll that is to be played."""
     game = table.game
     return [s for s in table.suggestions if game and game.dice and s.roll == game.rolls]
+
+
+def chat(table: Table, by: str, text: str) -> Table:
+    team_game(table, by)
+    return table.telling(Chat(by, text))
 
 
 def double(table: Table, by: str, seconds: float | None = None) -> Table:
@@ -171,6 +176,13 @@ def live_game(table: Table, player: str) -> Game:
     if player not in table.game.order or player not in (table.order or ()):
         raise Refusal("You play from the next game." if table.seat(player) else "You are not in this game.")
     rules.check_in(table.game, player)
+    return table.game
+
+
+def team_game(table: Table, player: str) -> Game:
+    """The game in progress, if this player may read its team's chat. Sitting out does not end that."""
+    if table.game is None or player not in table.team:
+        raise Refusal("That is for the team, during a chouette's game.")
     return table.game
 
 

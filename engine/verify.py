@@ -81,7 +81,9 @@ def _opening(record: Record) -> Game:
         assert isinstance(entry, Roll)
         _check_roll(record, entry)
     if game.order != record.order:
-        raise Unsound(f"The order does not follow from the seating roll: it gives {', '.join(game.order)}.")
+        raise Unsound(
+            f"The order does not follow from the seating roll: it gives {', '.join(game.order):.300}."
+        )
     return game
 
 
@@ -116,7 +118,7 @@ def _check_roll(record: Record, due: Roll) -> None:
     if logged.kind != due.kind:
         raise Unsound(f"Roll {due.n} is recorded as of kind {logged.kind}, but must be of kind {due.kind}.")
     if logged.roller != due.roller and due.kind != "opening":  # the opening roll is both sides'
-        raise Unsound(f"Roll {due.n} is recorded as {logged.roller}'s, but it was {due.roller}'s.")
+        raise Unsound(f"Roll {due.n} is recorded as {logged.roller:.80}'s, but it was {due.roller:.80}'s.")
 
 
 def _check_end(record: Record, game: Game) -> None:
@@ -127,7 +129,9 @@ def _check_end(record: Record, game: Game) -> None:
     for player in game.points | record.points:
         stated, due = record.points.get(player, "nothing"), game.points.get(player, "nothing")
         if stated != due:
-            raise Unsound(f"The points do not follow: {player} is given {stated}, but the game gives {due}.")
+            raise Unsound(
+                f"The points do not follow: {player:.80} is given {stated}, but the game gives {due}."
+            )
 
 
 def _told(event: Event) -> str:

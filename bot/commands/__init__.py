@@ -1,0 +1,100 @@
+"""The chat commands. Each is declared once, with `@command`, in any module of this package.
+
+Slash commands, the text parser, /help and the manual's reference are all derived from the declarations.
+"""
+
+import difflib
+import importlib
+import pkgutil
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, TypeVar, get_args
+
+from bot.commands.arguments import Argument, bind
+from bot.limits import Cost
+from bot.message import Message, one_line
+from engine.refusal import Refusal
+
+Group = Literal["lobby", "play", "dice", "study", "conduct", "moderators"]
+Handler = Callable[..., Awaitable[Message | None]]
+H = TypeVar("H", bound=Handler)
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str
+    group: Group  # "moderators" are the only ones who may use that group
+    help: str  # one sentence of at most 100 characters
+    arguments: tuple[Argument, ...]
+    handler: Handler  # takes a Call, and the arguments by name
+    short: tuple[str, ...]  # other names, where commands are typed
+    public: bool  # its answer is for all to see
+    discreet: bool  # it is refused where the whole club can read it being typed
+    cost: Cost | None  # the limit that it counts against; None for a turn, which is free
+
+    @property
+    def usage(self) -> str:
+        return " ".join([self.name, *(argument.usage for argument in self.arguments)])
+
+    def bind(self, typed: str, named: Mapping[str, str]) -> dict[str, object]:
+        try:
+            return bind(self.arguments, typed, named)
+        except Refusal as refusal:
+            raise Refusal(f"{refusal} Type `/{self.usage}`.") from None
+
+
+_declared: list[Command] = []
+
+
+def command(
+    name: str,
+    group: Group,
+    help: str,
+    *arguments: Argument,
+    short: tuple[str, ...] = (),
+    public: bool = False,
+    discreet: bool = False,
+    cost: Cost | None = "commands",
+) -> Callable[[H], H]:
+    def declare(handler: H) -> H:
+        _declared.append(Command(name, group, help, arguments, handler, short, public, discreet, cost))
+        return handler
+
+    return declare
+
+
+@cache
+def every() -> tuple[Command, ...]:
+    """By group, then by module, then as they are declared."""
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    return tuple(sorted(_declared, key=lambda c: (get_args(Group).index(c.group), c.handler.__module__)))
+
+
+def find(word: str) -> Command | None:
+    return _by_name().get(word.lower())
+
+
+def split(text: str) -> tuple[str, str] | None:
+    """A typed line's command word and the rest, or None if it is ordinary chat.
+
+    >>> split(" !Move 8/5 6/5"), split("nice roll!")
+    (('move', '8/5 6/5'), None)
+    """
+    text = text.strip()
+    if text[:1] not in ("/", "!", "！", "／") or not text[1:2].isalpha():
+        return None
+    word, *rest = text[1:].split(maxsplit=1)
+    return word.lower().rstrip(".!?,"), "".join(rest)
+
+
+def unknown(word: str) -> Refusal:
+    close = difflib.get_close_matches(word[:30].lower(), [command.name for command in every()], 1)
+    advice = f"Did you mean `/{close[0]}`?" if close else "`/help` lists them."
+    return Refusal(f"There is no command “{one_line(word, 30)}”. {advice}")
+
+
+@cache
+def _by_name() -> dict[str, Command]:
+    return {name: command for command in every() for name in (command.name, *command.short)}

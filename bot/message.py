@@ -1,0 +1,130 @@
+"""A message that any chat service can show. Text is spans, so that nobody's words can become markup."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.refusal import Refusal
+from render.scene import Scene
+from render.sheet import Row
+
+Style = Literal["plain", "strong", "code", "block", "command", "mention", "link", "table", "channel", "role"]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A service escapes `text` whatever the style.
+
+    block: code on lines of its own. command: without its prefix, which the service adds.
+    mention: pings the member `ref`. link: to the address `ref`. table: leads to table number `ref`.
+    channel, role: names the service's `ref`, and pings nobody.
+    """
+
+    text: str
+    style: Style = "plain"
+    ref: str = ""
+
+
+Line = tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A prefilled command, shown as a button or a reaction. One that lacks a needed argument asks for it."""
+
+    label: str
+    command: str
+    args: dict[str, str] = field(default_factory=dict)
+    decision: str = ""  # what it answers; handed back in the request, so that a stale one changes nothing
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    data: bytes = field(repr=False)
+    alt: str = ""  # set for a picture, which is shown inline
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreSheet:
+    title: str
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    lines: tuple[Line, ...] = ()
+    prompt: tuple[Line, ...] = ()  # who is to do what; it follows the lines, and goes when messages merge
+    picture: Scene | ScoreSheet | None = None  # drawn into `files` at send time
+    files: tuple[File, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    secret: bool = False  # for its one reader, even where answers are usually given in the open
+
+    def text(self, prefix: str = "/") -> str:
+        """With no markup at all."""
+        return "\n".join(
+            "".join(prefix * (span.style == "command") + span.text for span in line)
+            for line in (*self.lines, *self.prompt)
+        )
+
+
+class Hesitation(Refusal):
+    """A refusal that comes with a choice: to go ahead all the same."""
+
+    def __init__(self, text: str, choice: Choice) -> None:
+        super().__init__(text)
+        self.choice = choice
+
+
+def line(*parts: str | Span | Line) -> Line:
+    """A string is taken literally, so it may be anybody's words."""
+    spans = (Span(part) if isinstance(part, str) else part for part in parts if part)
+    return tuple(span for part in spans for span in ((part,) if isinstance(part, Span) else part))
+
+
+def prose(text: str) -> Line:
+    """Our own words, in which `backticks` mark code, or a command if it starts with a slash.
+
+    >>> [(span.text, span.style) for span in prose("Type `/sit`.")]
+    [('Type ', 'plain'), ('sit', 'command'), ('.', 'plain')]
+    """
+    pieces = enumerate(re.split(r"`([^`]+)`", text))
+    return line(*(piece if n % 2 == 0 else _marked(piece) for n, piece in pieces))
+
+
+def said(*lines: str | Line, secret: bool = False) -> Message:
+    """A message of words alone. A string is prose."""
+    return Message(tuple(prose(part) if isinstance(part, str) else part for part in lines), secret=secret)
+
+
+def strong(text: str) -> Span:
+    return Span(text, "strong")
+
+
+def code(text: str) -> Span:
+    return Span(text, "code")
+
+
+def listed(parts: Sequence[Span | Line], last: str = " and ") -> Line:
+    """Parts joined as in a sentence: a, b and c."""
+    joints = [*[", "] * (len(parts) - 2), last, ""][-len(parts) :]
+    return line(*(line(part, joint) for part, joint in zip(parts, joints, strict=False)))
+
+
+def signed(points: int) -> str:
+    return f"{points:+}" if points else "0"
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (abs(n) != 1)}"
+
+
+def one_line(text: str, limit: int) -> str:
+    """A name with nothing in it that could break a line, drive a terminal or turn the text around."""
+    text = " ".join(re.sub("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", " ", text).split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _marked(piece: str) -> Span:
+    return Span(piece[1:], "command") if piece.startswith("/") else code(piece)

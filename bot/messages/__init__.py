@@ -1,0 +1,1 @@
+"""Wording: values in, messages out."""

@@ -1,0 +1,151 @@
+"""The message of a turn: the board, who is to do what, and a choice for each open decision."""
+
+from collections.abc import Iterator
+
+from bot.message import Choice, Line, Message, Span, counted, line, listed, prose, strong
+from bot.messages.game import LOSSES, dice
+from bot.messages.scene import scene
+from bot.tables.sitting import Sitting
+from engine.board import CHECKERS
+from engine.cubes import TEAM
+from engine.events import Double, Move
+from engine.game import Game
+from engine.news import Ended
+from engine.waiting import Wait, turn_of, waiting
+
+
+def turn(sitting: Sitting, *, ping: bool = True) -> Message:
+    table, game = sitting.table, sitting.table.game
+    assert game is not None
+
+    def who(wait: Wait) -> Span:
+        name = sitting.name(wait.player)
+        pinged = ping and wait.player in table.members and wait.kind != "window"
+        return Span(name, "mention", wait.player) if pinged else strong(name)
+
+    asked = _asked(sitting, game)
+    prompt = tuple(
+        line(listed(list(dict.fromkeys(map(who, waits)))), f" {what}", _how(sitting, game, waits))
+        for what, waits in asked.items()
+    )
+    headline = next(iter(status(sitting)), "")
+    return Message(
+        (), prompt, scene(sitting, game, headline, table.rated), choices=tuple(_choices(sitting, game))
+    )
+
+
+def status(sitting: Sitting) -> list[str]:
+    """Who is to do what, in bare words: "Ann to play 6-3"."""
+    game = sitting.table.game
+    return [
+        f"{', '.join(dict.fromkeys(sitting.name(wait.player) for wait in waits))} {what}"
+        for what, waits in (_asked(sitting, game) if game else {}).items()
+    ]
+
+
+def last_turn(sitting: Sitting, ended: Ended) -> Message:
+    game = ended.game
+    winners = [sitting.name(player) for player, points in game.points.items() if points > 0]
+    if game.void:
+        headline = "The game is void"
+    elif isinstance(game.log[-1], Move) and game.board.flipped().off == CHECKERS:
+        side = "The team" if game.turn != TEAM and len(game.live_cubes or game.cubes) > 1 else None
+        headline = f"{side or sitting.name(game.log[-1].by)} wins {LOSSES[game.board.loss]}"
+    elif len(winners) == 1:
+        headline = f"{winners[0]} wins {counted(max(game.points.values()), 'point')}"
+    else:
+        headline = f"{', '.join(winners)} win"
+    return Message((line(strong(headline), "."),), picture=scene(sitting, game, headline, ended.rated))
+
+
+def decision_for_all(game: Game) -> str:
+    """Names the offers that are open now, so that a choice to answer them all never answers a later one."""
+    return f"{turn_of(game)}.{sum(isinstance(entry, Double) for entry in game.log)}"
+
+
+def _asked(sitting: Sitting, game: Game) -> dict[str, list[Wait]]:
+    asked: dict[str, list[Wait]] = {}
+    for wait in waiting(sitting.table):
+        asked.setdefault(_what(sitting, game, wait), []).append(wait)
+    return asked
+
+
+def _what(sitting: Sitting, game: Game, wait: Wait) -> str:
+    match wait.kind:
+        case "move":
+            return f"to play {dice(game.dice or ())}"
+        case "roll" if wait.player != game.mover:
+            return "to double or let the team roll"
+        case "roll":
+            return "to roll or double" if game.turnable(wait.player) else "to roll"
+        case "window":
+            return "may double"
+        case "cube":
+            return "to take or drop"
+        case "resignation":
+            offer = game.cube(wait.cube or "").offer
+            return f"to accept or decline {LOSSES[offer.multiple if offer else 1]}"
+
+
+def _how(sitting: Sitting, game: Game, waits: list[Wait]) -> Line:
+    if not any(wait.player in sitting.table.members for wait in waits):
+        return line(".")
+    wait = waits[0]
+    match wait.kind:
+        case "move":
+            return prose(": `/move` and your play, or `/plays` for a list.")
+        case "roll":
+            return prose(": `/roll` or `/double`." if game.turnable(wait.player) else ": `/roll`.")
+        case "window" if len(sitting.table.members) == 1:
+            return prose(": `/double`, or `/roll` to let the team roll.")
+        case "window":
+            return prose(": `/double`, or `/hold` for more time.")
+        case "cube" if game.rules.beavers and game.cube(wait.cube or "").may_beaver:
+            return prose(": `/take`, `/drop` or `/beaver`.")
+        case "cube":
+            return prose(": `/take` or `/drop`.")
+        case "resignation":
+            return prose(": `/accept` or `/decline`.")
+
+
+def _choices(sitting: Sitting, game: Game) -> Iterator[Choice]:
+    table, now = sitting.table, turn_of(game)
+    waits = [wait for wait in waiting(table) if wait.player in table.members]
+    kinds = {wait.kind for wait in waits}
+    if "move" in kinds:
+        yield Choice("Move", "move", decision=now)
+    if game.dice and game.turn == TEAM and not game.offers and set(table.team) - {game.captain}:
+        yield Choice("Suggestions", "suggestions", decision=now)
+    if kinds & {"roll", "window"}:
+        yield Choice("Roll", "roll", decision=now)
+    doublers = [member for member in table.members if member in game.order and game.turnable(member)]
+    if doublers and "resignation" not in kinds:
+        yield Choice(
+            "Double my cube" if game.turn == TEAM and table.team else "Double", "double", decision=now
+        )
+    if "window" in kinds and len(table.members) > 1:
+        yield Choice("Hold", "hold", decision=now)
+    yield from _answers(sitting, game, [wait for wait in waits if wait.cube])
+
+
+def _answers(sitting: Sitting, game: Game, waits: list[Wait]) -> Iterator[Choice]:
+    """Team members share one choice of each kind, each for their own cube. The box has one for each cube."""
+
+    def replies(wait: Wait) -> list[str]:
+        if wait.kind == "resignation":
+            return ["accept", "decline"]
+        return ["take", "drop", *["beaver"] * (game.rules.beavers and game.cube(wait.cube or "").may_beaver)]
+
+    boxes = [wait for wait in waits if wait.player == game.box]
+    shared = [wait for wait in waits if len(boxes) == 1 or wait not in boxes]
+    for reply in dict.fromkeys(reply for wait in shared for reply in replies(wait)):
+        yield Choice(reply.capitalize(), reply, decision=decision_for_all(game))
+    if len(boxes) > 1:
+        for reply in dict.fromkeys(reply for wait in boxes for reply in replies(wait) if reply != "beaver"):
+            yield Choice(f"{reply.capitalize()} all", reply, {"member": "all"}, decision_for_all(game))
+        for wait in boxes:
+            for reply in replies(wait):
+                whose = wait.cube or ""
+                yield Choice(
+                    f"{reply.capitalize()} {sitting.name(whose)}", reply, {"member": whose}, turn_of(game)
+                )

@@ -1,0 +1,1 @@
+"""The chat services. Only a service's own folder imports its library."""

@@ -1,0 +1,135 @@
+"""`chouette console`: one person, or a script, is every member of a club."""
+
+import asyncio
+import json
+import os
+import secrets
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+from typing import Any
+
+from bot import commands
+from bot.chat import Member, Post, Receipt, Reply, Request
+from bot.desk import Desk
+from bot.message import Message, said
+from bot.service import Service
+from bot.services.terminal import screen
+from bot.tables.view import TableView
+from engine.cubes import BOX
+from engine.formats import xgid
+
+CLUB = "console"
+_MAX_LINE = 10_000
+
+
+class Console(Service):
+    name = "console"
+    remote = False
+
+    def __init__(self, show: Callable[[dict[str, Any], Message | None], None]) -> None:
+        """`show` is given each output object, with its message if it is one."""
+        self._show = show
+        self._tables: dict[int, dict[str, Any]] = {}
+
+    async def run(self, desk: Desk) -> None:
+        await self.start(desk)
+        async for text in _input_lines():
+            await self.hear(desk, text)
+
+    async def start(self, desk: Desk) -> None:
+        desk.connected()
+        await desk.settled()
+        for table in desk.tables(CLUB):
+            self._table(table)
+
+    async def hear(self, desk: Desk, text: str) -> Reply:
+        name, colon, said_text = text.strip("\ufeff \t\r\n").partition(":")
+        name, words = name.strip(), commands.split(said_text)
+        if not (colon and words and name.isprintable() and 0 < len(name) <= 64):
+            reply = Reply(False, said("A line is a name, a colon and a command, such as `ann: /sit`."))
+            name = name if colon and name.isprintable() else ""
+        else:
+            member = Member(name, name, moderator=name in desk.house.config.console.moderators)
+            reply = await desk.request(Request(club=CLUB, member=member, command=words[0], typed=words[1]))
+        if reply.message:
+            self._message("lobby" if reply.public or not name else f"@{name}", reply.message)
+        await desk.settled()
+        if table := desk.table_of(CLUB, name):
+            self._table(table)
+        self._show({"type": "done", "ok": reply.ok}, None)
+        return reply
+
+    async def deliver(self, post: Post, deadline: float | None) -> Receipt:
+        if post.message.lines or post.message.prompt:
+            self._message(post.to, post.message, post.table)
+        if post.table and (post.kind == "turn" or not post.table.game):
+            self._table(post.table)
+        return Receipt(secrets.token_hex(10))
+
+    def _message(self, to: str, message: Message, table: TableView | None = None) -> None:
+        output: dict[str, Any] = {"type": "message", "to": to, "text": message.text()}
+        if table:
+            output["table"] = str(table.number)
+        if files := {file.name: file.data.decode() for file in message.files if not file.alt}:
+            output["files"] = files
+        self._show(output, message)
+
+    def _table(self, table: TableView) -> None:
+        output = _table_object(table)
+        if output != self._tables.get(table.number):
+            self._tables[table.number] = output
+            self._show(output, None)
+
+
+def as_json(output: dict[str, Any], _: Message | None) -> None:
+    print(json.dumps(output), flush=True)
+
+
+def as_text(output: dict[str, Any], message: Message | None) -> None:
+    if message:
+        screen.show(message, f"[{output['to']}{' ' + output['table'] if 'table' in output else ''}] ")
+
+
+def _table_object(table: TableView) -> dict[str, Any]:
+    owners = {None: "centre", BOX: "box"}
+    # A crew member's window is no decision that is owed, until the table waits for nothing else.
+    waits = [wait for wait in table.waiting if wait.kind != "window"] or table.waiting
+    kinds = {"window": "roll", "resignation": "cube"}
+    return {
+        "type": "table",
+        "table": str(table.number),
+        "game": table.game,
+        "order": list(table.order),
+        "xgid": xgid.write(replace(table.position, doubled=False)) if table.position else None,
+        "cubes": {c.member: {"value": c.value, "owner": owners.get(c.owner, "member")} for c in table.cubes},
+        "waiting": [
+            {"member": wait.player, "for": kinds.get(wait.kind, wait.kind)}
+            | ({"cube": wait.cube} if wait.cube else {})
+            | ({"resignation": True} if wait.kind == "resignation" else {})
+            for wait in waits
+        ],
+    }
+
+
+async def _input_lines() -> AsyncIterator[str]:
+    """Standard input, read in a thread that cannot keep the program from ending."""
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[bytes] = asyncio.Queue()
+    wanted = threading.Semaphore(0)
+
+    def read() -> None:
+        with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as source:
+            while wanted.acquire():
+                line = rest = source.readline(_MAX_LINE)
+                while len(rest) == _MAX_LINE and not rest.endswith(b"\n"):
+                    rest = source.readline(_MAX_LINE)
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+
+    threading.Thread(target=read, daemon=True).start()
+    while True:
+        wanted.release()
+        if not (line := await lines.get()):
+            return
+        yield line.decode(errors="replace")

@@ -1,0 +1,1 @@
+"""Live tables: their state, clocks and practice bots."""

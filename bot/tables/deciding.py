@@ -1,0 +1,54 @@
+"""How a player's command reaches their game: only if the decision that it was meant for is still open."""
+
+from collections.abc import Callable
+
+from bot.call import Call
+from bot.messages.turn import decision_for_all, status
+from bot.tables.runner import Runner
+from bot.tables.sitting import Sitting
+from engine import notation, turns
+from engine.game import Game
+from engine.refusal import Refusal
+from engine.table import Table
+from engine.waiting import Wait, turn_of, waiting
+
+Act = Callable[[Sitting, float | None], Table]  # is given the member's thinking time
+
+
+async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Runner:
+    """`answers` are the kinds of decision that the command can be meant for."""
+    runner, member = call.own_table(), call.member.id
+
+    def step(sitting: Sitting) -> Sitting:
+        game = turns.live_game(sitting.table, member)
+        check_fresh(call, game)
+        meant = [wait for wait in waiting(sitting.table) if wait.kind in answers]
+        meant = [wait for wait in meant if wait.player == member] or meant
+        if answers and not call.request.decision:
+            _check_in_time(call, sitting, game, meant)
+        try:
+            table = act(sitting, runner.timer.clocks.thinking(meant[0].key) if meant else None)
+        except (notation.Unreadable, notation.Illegal, notation.Ambiguous):
+            raise
+        except Refusal as refusal:
+            waits = waiting(sitting.table)
+            others = not any(wait.player == member for wait in waits)
+            raise Refusal(
+                f"{refusal} Waiting for {status(sitting)[0]}." if others else str(refusal)
+            ) from None
+        return sitting.at(table)
+
+    await call.change(runner, step)
+    return runner
+
+
+def check_fresh(call: Call, game: Game) -> None:
+    if call.request.decision not in ("", turn_of(game), decision_for_all(game)):
+        raise Refusal("That was for an earlier moment of the game. `/board` shows how it stands now.")
+
+
+def _check_in_time(call: Call, sitting: Sitting, game: Game, meant: list[Wait]) -> None:
+    """A typed command cannot be meant for a decision that did not exist when it was sent."""
+    keys = [turn_of(game), *(wait.key for wait in meant if wait.kind != "window")]
+    if any(sitting.opened.get(key, 0) > (call.request.sent_at or 0) for key in keys):
+        raise Refusal("That came too late: the game has moved on. `/board` shows how it stands now.")

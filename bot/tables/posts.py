@@ -1,0 +1,110 @@
+"""Which posts a table's news calls for, to whom, and in what order."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot.chat import Post
+from bot.message import Line, Message
+from bot.messages import game as game_words
+from bot.messages import table as table_words
+from bot.messages import team as team_words
+from bot.messages import turn as turn_words
+from bot.tables.sitting import Sitting
+from bot.tables.view import view
+from engine.events import Move
+from engine.news import (
+    Announced,
+    Began,
+    Chat,
+    Closed,
+    Ended,
+    Logged,
+    MatchEnded,
+    News,
+    Opened,
+    Said,
+    Stood,
+    Suggestion,
+)
+from engine.waiting import waiting
+
+_MOST_UNTOLD_MOVES = 2  # when practice bots play each other, those who watch see a board this often
+
+
+class Teller:
+    """Goes through one change's news, and leaves `posts` and the `sitting` to store."""
+
+    def __init__(self, club: str, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.posts: list[Post] = []
+        self._club, self._view = club, view(sitting)
+        self._notes: list[Line] = []
+
+    def tell(self, before: Sitting | None, news: Sequence[News]) -> None:
+        if before is None:
+            self._post(table_words.card(self.sitting), to="lobby", kind="card")
+        for item in news:
+            self._tell(item)
+        table = self.sitting.table
+        if before and before.table.team and table.game and table.team != before.table.team:
+            self._post(Message(), to="team", kind="gather")  # somebody has left
+        bot_thinks = any(wait.player not in table.members for wait in waiting(table))
+        if not self.sitting.shown and not (bot_thinks and self.sitting.untold_moves < _MOST_UNTOLD_MOVES):
+            self._post_turn(turn_words.turn(self.sitting))
+        self._post_notes()
+        if before and (card := table_words.card(self.sitting)) != table_words.card(before):
+            self._post(card, to="lobby", kind="card")
+
+    def _tell(self, item: News) -> None:
+        sitting = self.sitting
+        match item:
+            case Opened(seal):
+                self._post(table_words.opened(seal), to="table", kind="proof", commits=seal.game)
+            case Said(what="hold" | "away"):
+                self._add(table_words.said(sitting, item))
+            case Said():
+                self._notes.append(table_words.said(sitting, item))
+            case Stood():
+                self._notes.append(table_words.stood(sitting, item))
+            case Announced() if sitting.table.lineup:
+                self._post_notes()
+                lineup, following = sitting.table.lineup.number, sitting.table.seals[1].game
+                self._post(
+                    table_words.announced(sitting), to="table", kind="proof", lineup=lineup, commits=following
+                )
+            case Began(game):
+                if len(game.order) > 2:
+                    self._post(team_words.gathered(sitting, game), to="team", kind="gather")
+                self._add(*game_words.began(sitting, game))
+            case Logged(entry, game):
+                self._add(*game_words.logged(sitting, entry, game), moves=isinstance(entry, Move))
+            case Suggestion():
+                self._post(team_words.suggested(sitting, item), to="team")
+            case Chat():
+                self._post(team_words.chat(sitting, item), to="team")
+            case Ended(game):
+                self._post_turn(turn_words.last_turn(sitting, item))
+                self._post(table_words.result(sitting, item), to="table")
+                if len(game.order) > 2:
+                    self._post(team_words.disbanded(game), to="team", kind="disband")
+            case MatchEnded():
+                self._notes.append(table_words.match_ended(sitting, item))
+            case Closed():
+                self._notes += table_words.closed(item)
+
+    def _add(self, *lines: Line, moves: int = 0) -> None:
+        untold, moves = (*self.sitting.untold, *lines), self.sitting.untold_moves + moves
+        self.sitting = replace(self.sitting, shown=False, untold=untold, untold_moves=moves)
+
+    def _post_turn(self, message: Message) -> None:
+        self._post(replace(message, lines=(*self.sitting.untold, *message.lines)), to="table", kind="turn")
+        self.sitting = replace(self.sitting, shown=True, untold=(), untold_moves=0)
+
+    def _post_notes(self) -> None:
+        if self._notes:
+            self._post(Message(tuple(self._notes)), to="table")
+            self._notes = []
+
+    def _post(self, message: Message, **about: Any) -> None:
+        self.posts.append(Post(club=self._club, message=message, table=self._view, **about))

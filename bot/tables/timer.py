@@ -1,0 +1,122 @@
+"""What a table does by itself: lapsed clocks, practice bots' turns, the next game, closing when idle."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from bot.tables import clocks, practice
+from bot.tables.sitting import Sitting, new_seal
+from bot.tasks import backoff
+from engine import seating, turns
+from engine.table import Table
+from engine.waiting import Wait
+from storage.database import Unavailable
+
+if TYPE_CHECKING:
+    from bot.tables.runner import Runner
+
+log = logging.getLogger(__name__)
+
+
+class Timer:
+    def __init__(self, runner: "Runner") -> None:
+        self._runner, self._club, self._house = runner, runner.club, runner.club.house
+        self._loop = asyncio.get_running_loop()
+        self.clocks = clocks.TableClocks(lambda: self._club.clocks, self._loop.time)
+        self._alarm: asyncio.TimerHandle | None = None
+        self._ringing = False
+        self._retries, self._not_before = backoff(), -math.inf
+
+    def start(self, keys: Iterable[str]) -> None:
+        """These decisions have been asked for."""
+        still_open = clocks.keys(self._runner.table)
+        self.clocks.start(key for key in keys if key in still_open)
+        self._set()
+
+    def start_all(self) -> None:
+        """The chat has been told all that it is owed."""
+        self.start(clocks.keys(self._runner.table) if self._runner.sitting.shown else ())
+
+    def restart(self) -> None:
+        """Every open decision gets a whole new clock."""
+        self.clocks.stop()
+        self.changed()
+
+    def changed(self) -> None:
+        self.clocks.keep(self._runner.table)
+        if self._owed:
+            self._set()
+        else:
+            self.start_all()
+
+    def cancel(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+
+    @property
+    def _owed(self) -> bool:
+        return self._house.delivery.owes(self._club.key, self._runner.sitting.number)
+
+    def _when(self) -> float:
+        when = self.clocks.earliest(self._runner.sitting)
+        return self.clocks.idle() if when == math.inf and not self._owed else when
+
+    def _set(self) -> None:
+        self.cancel()
+        if self._ringing or not self._house.connected or self._runner.table.phase == "closed":
+            return
+        when = max(self._when(), self._not_before)
+        if when <= self._loop.time():
+            self._ringing = True
+            self._house.tasks.start(self._ring())
+        elif when < math.inf:
+            self._alarm = self._loop.call_at(when, self._set)
+
+    async def _ring(self) -> None:
+        try:
+            if step := await self._next_step():
+                await self._runner.change(step)
+            self._retries = backoff()
+        except Exception as error:
+            if self._runner.table.phase != "closed":
+                where = f"Table {self._runner.sitting.number} of club {self._club.key}"
+                log.error("%s will try again: %r", where, error, exc_info=not isinstance(error, Unavailable))
+                self._not_before = self._loop.time() + next(self._retries)
+        finally:
+            self._ringing = False
+        self._set()
+
+    async def _next_step(self) -> Callable[[Sitting], Sitting] | None:
+        """Workers think outside the table's lock, so each step looks again at whether it is still due."""
+        table, due = self._runner.table, self.clocks.due(self._runner.sitting)
+        if bots := [wait for wait in due if wait.player not in table.members]:
+            act = await practice.decide(self._house.workers.live, table, bots[0])
+            return self._if_due(bots[:1], lambda table, _: act(table))
+        if table.phase == "resting":
+            return self._next_game
+        if not await self._house.service.listening():
+            self.restart()
+            raise Unavailable("the chat service cannot be reached, so the clocks start again")
+        if not due:
+            return self._close_if_idle
+        play = await practice.lapsed_play(self._house.workers.live, table) if due[0].kind == "move" else None
+        return self._if_due(due, lambda table, waits: turns.lapse(table, waits, play))
+
+    def _if_due(
+        self, waits: list[Wait], act: Callable[[Table, list[Wait]], Table]
+    ) -> Callable[[Sitting], Sitting]:
+        def step(sitting: Sitting) -> Sitting:
+            still = [wait for wait in self.clocks.due(sitting) if wait in waits]
+            return sitting.at(act(sitting.table, still)) if still else sitting
+
+        return step
+
+    def _next_game(self, sitting: Sitting) -> Sitting:
+        due = sitting.table.phase == "resting" and self.clocks.next_game(sitting.table) <= self._loop.time()
+        return sitting.at(seating.announce(sitting.table, new_seal())) if due else sitting
+
+    def _close_if_idle(self, sitting: Sitting) -> Sitting:
+        idle = self.clocks.earliest(sitting) == math.inf and self._when() <= self._loop.time()
+        return sitting.at(seating.close(sitting.table, "the table was left idle")) if idle else sitting

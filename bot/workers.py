@@ -1,0 +1,78 @@
+"""Worker processes, so that evaluation never runs on the event loop."""
+
+import asyncio
+import contextlib
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection
+from typing import TypeVar, TypeVarTuple
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+_TRIES = 3
+
+
+class Pool:
+    """Processes start when they are first needed. One that dies is replaced, and its job done again."""
+
+    def __init__(self, size: int, nice: int = 0) -> None:
+        self._size, self._nice = size, nice
+        self._context = multiprocessing.get_context("spawn")
+        # Workers watch this pipe, so they end with us even after a kill -9, and in the middle of a job.
+        self._lifeline, self._held = self._context.Pipe(duplex=False)
+        self._executor: ProcessPoolExecutor | None = None
+        self._turns = asyncio.Semaphore(size)
+
+    async def run(self, job: Callable[[*Args], T], *args: *Args) -> T:
+        async with self._turns:
+            for _ in range(_TRIES):
+                executor = self._executor = self._executor or ProcessPoolExecutor(
+                    self._size, self._context, _prepare, (self._lifeline, self._nice)
+                )
+                try:
+                    return await asyncio.wrap_future(executor.submit(job, *args))
+                except BrokenProcessPool:
+                    log.warning("A worker died. It is replaced, and its job is done again")
+                    if self._executor is executor:
+                        self._executor = None
+        raise RuntimeError(f"A job killed {_TRIES} workers in a row")
+
+    def close(self) -> None:
+        self._held.close()
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+        self._lifeline.close()
+
+
+class Workers:
+    """Three pools, so that a live decision never waits for a study, nor a study for the measuring."""
+
+    def __init__(self, live: int, measuring: int) -> None:
+        self.live = Pool(live)
+        self.study = Pool(1, nice=10)
+        self.measuring = Pool(max(measuring, 1), nice=19)
+
+    def close(self) -> None:
+        for pool in (self.live, self.study, self.measuring):
+            pool.close()
+
+
+def _prepare(lifeline: Connection, nice: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
+    if hasattr(os, "nice"):
+        os.nice(nice)
+    threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
+
+
+def _end_with(lifeline: Connection) -> None:
+    with contextlib.suppress(EOFError, OSError):
+        lifeline.recv()
+    os._exit(0)

@@ -1,0 +1,59 @@
+"""The ladder: a dated entry for each member of each game or match that counts, and their totals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage import members as roster
+from storage.members import StoredMember
+from storage.schema import ladder_entries, members
+
+
+@dataclass(frozen=True, slots=True)
+class Rung:
+    place: int  # members on equal points share one
+    member: StoredMember
+
+
+async def enter(
+    connection: AsyncConnection, club: int, key: str, points: Mapping[str, int], at: float
+) -> None:
+    for player, won in points.items():
+        totals = update(members).where(roster.is_member(club, player))
+        totals = totals.values(points=members.c.points + won, games=members.c.games + 1)
+        member = (await connection.execute(totals.returning(members.c.id))).scalar_one()
+        await connection.execute(
+            insert(ladder_entries), {"key": key, "member_id": member, "points": won, "at": at}
+        )
+
+
+async def size(connection: AsyncConnection, club: int) -> int:
+    return await roster.count(connection, _listed(club))
+
+
+async def page(connection: AsyncConnection, club: int, offset: int, limit: int) -> list[Rung]:
+    query = select(members).where(_listed(club)).order_by(members.c.points.desc(), members.c.id)
+    rungs: list[Rung] = []
+    for place, row in enumerate(await connection.execute(query.offset(offset).limit(limit)), offset + 1):
+        if not rungs:
+            place = await _place(connection, club, row.points)
+        elif rungs[-1].member.points == row.points:
+            place = rungs[-1].place
+        rungs.append(Rung(place, roster.from_row(row)))
+    return rungs
+
+
+async def rung(connection: AsyncConnection, club: int, external_id: str) -> Rung | None:
+    query = select(members).where(_listed(club), members.c.external_id == external_id)
+    row = (await connection.execute(query)).first()
+    return Rung(await _place(connection, club, row.points), roster.from_row(row)) if row else None
+
+
+async def _place(connection: AsyncConnection, club: int, points: int) -> int:
+    return 1 + await roster.count(connection, _listed(club), members.c.points > points)
+
+
+def _listed(club: int) -> ColumnElement[bool]:
+    return (members.c.club_id == club) & (members.c.games > 0) & (members.c.status != "banned")

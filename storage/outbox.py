@@ -1,0 +1,39 @@
+"""What is owed to the chat, and which of the chat's requests have been dealt with."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage.schema import clubs, outbox, requests
+
+
+async def owe(connection: AsyncConnection, club: int, posts: Mapping[str, str]) -> None:
+    """`posts` are by key, in the order in which they are to be sent."""
+    if posts:
+        await connection.execute(
+            insert(outbox), [{"key": k, "club_id": club, "post": p} for k, p in posts.items()]
+        )
+
+
+async def owed(connection: AsyncConnection, service: str) -> list[str]:
+    query = select(outbox.c.post).join(clubs).where(clubs.c.service == service).order_by(outbox.c.seq)
+    return list((await connection.execute(query)).scalars())
+
+
+async def settle(connection: AsyncConnection, keys: Sequence[str]) -> None:
+    await connection.execute(delete(outbox).where(outbox.c.key.in_(keys)))
+
+
+async def claim(connection: AsyncConnection, service: str, request: str, at: float) -> None:
+    """Fails if the request was dealt with before, and so takes the rest of its transaction with it."""
+    await connection.execute(insert(requests), {"service": service, "id": request, "at": at})
+
+
+async def claimed(connection: AsyncConnection, service: str, request: str) -> bool:
+    query = select(requests.c.id).where(requests.c.service == service, requests.c.id == request)
+    return (await connection.execute(query)).first() is not None
+
+
+async def forget_claims(connection: AsyncConnection, before: float) -> None:
+    await connection.execute(delete(requests).where(requests.c.at < before))

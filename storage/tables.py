@@ -1,0 +1,55 @@
+"""Open tables, each as one snapshot with a version."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage.database import Unavailable
+from storage.schema import clubs, tables
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTable:
+    club: int
+    number: int
+    version: int  # 1 when it opens, and one more with each change
+    snapshot: str | None  # None once it has closed
+
+
+_STORED = select(tables.c.club_id, tables.c.number, tables.c.version, tables.c.snapshot)
+_UNCHANGED = (
+    (tables.c.club_id == bindparam("club"))
+    & (tables.c.number == bindparam("table"))
+    & (tables.c.version == bindparam("was"))
+)
+_UPDATE = update(tables).where(_UNCHANGED)
+
+
+async def of_service(connection: AsyncConnection, service: str) -> list[StoredTable]:
+    query = _STORED.join(clubs).where(clubs.c.service == service).order_by(tables.c.number)
+    return [StoredTable(*row) for row in await connection.execute(query)]
+
+
+async def get(connection: AsyncConnection, club: int, number: int) -> StoredTable | None:
+    row = (
+        await connection.execute(_STORED.where(tables.c.club_id == club, tables.c.number == number))
+    ).first()
+    return StoredTable(*row) if row else None
+
+
+async def save(connection: AsyncConnection, table: StoredTable) -> None:
+    """Fails unless the stored version is the one before, in case another process has taken the table."""
+    values = {"version": table.version, "snapshot": table.snapshot}
+    if table.version == 1:
+        await connection.execute(insert(tables), {"club_id": table.club, "number": table.number, **values})
+        newer = (clubs.c.id == table.club) & (clubs.c.last_table < table.number)
+        await connection.execute(update(clubs).where(newer).values(last_table=table.number))
+        return
+    where = {"club": table.club, "table": table.number, "was": table.version - 1}
+    if table.snapshot is None:
+        result = await connection.execute(delete(tables).where(_UNCHANGED), where)
+    else:
+        result = await connection.execute(_UPDATE, where | values)
+    if result.rowcount != 1:
+        raise Unavailable(f"table {table.number} was changed by someone else")
