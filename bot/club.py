@@ -1,5 +1,6 @@
 """One club: its open tables, its settings and the members whom it has heard from."""
 
+import asyncio
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from bot.house import House
 from bot.limits import Allowances
 from bot.settings import Settings
 from bot.tables.runner import Runner
+from engine.refusal import Refusal
 from storage import members
 from storage.clubs import StoredClub
 from storage.database import Job
-from storage.members import Status
+from storage.members import Standing, StoredMember
 
 
 @dataclass
@@ -27,8 +29,14 @@ class Visitor:
     name: str
     tier: str
     seed: str
-    status: Status
+    standing: Standing
     seen_at: float = 0
+
+    def check_may_play(self, now: float) -> None:
+        if (status := self.standing.at(now)) in ("banned", "timed out"):
+            raise Refusal(
+                f"You cannot play while you are {status}. That is for this club's moderators to lift."
+            )
 
 
 class Club:
@@ -38,6 +46,7 @@ class Club:
         self.tables: dict[int, Runner] = {}
         self.visitors: dict[str, Visitor] = {}  # drop an entry after changing its member's row
         self.allowances = Allowances(house.config.limits)
+        self.gavel = asyncio.Lock()  # rulings and erasures come one at a time
         self._last_table = stored.last_table
         self._seats: dict[str, Runner] = {}
         self.configure(Settings.model_validate_json(stored.settings))
@@ -70,16 +79,11 @@ class Club:
             self._seats.update(dict.fromkeys(runner.table.members, runner))
 
     async def greet(self, member: Member) -> Visitor:
-        """Being in the chat is being a member, so the first command enrols one."""
+        """Being in the chat is being a member, so a command enrols one who is new, or has come back."""
         visitor = self.visitors.get(member.id)
         if visitor is None or (visitor.name, visitor.tier) != (member.name, member.tier):
-            seed = secrets.token_hex(8)
-            stored = await self.house.database.write(
-                lambda connection: members.enrol(
-                    connection, self.id, member.id, member.name, member.tier, seed
-                )
-            )
-            visitor = Visitor(stored.id, stored.name, stored.tier, stored.seed, stored.status)
+            stored = await self._enrol(member)
+            visitor = Visitor(stored.id, stored.name, stored.tier, stored.seed, stored.standing)
             self.visitors[member.id] = visitor
         visitor.seen_at = self.house.now()
         return visitor
@@ -93,3 +97,17 @@ class Club:
 
         await self.house.database.write(store)
         self.house.delivery.send(posts)
+
+    async def _enrol(self, member: Member) -> StoredMember:
+        database, seed = self.house.database, secrets.token_hex(8)
+        known = await database.read(lambda connection: members.get(connection, self.id, member.id))
+        if (
+            known
+            and known.seed
+            and known.standing.status != "left"
+            and (known.name, known.tier) == (member.name, member.tier)
+        ):
+            return known
+        return await database.write(
+            lambda connection: members.enrol(connection, self.id, member.id, member.name, member.tier, seed)
+        )

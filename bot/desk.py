@@ -4,12 +4,13 @@ import contextlib
 import logging
 from collections.abc import AsyncIterator, Callable
 
-from bot.chat import Reply, Request
+from bot.chat import Quoted, Reply, Request
 from bot.club import Club
 from bot.config import Config
 from bot.delivery import Delivery
 from bot.dispatch import Dispatcher
 from bot.house import House
+from bot.moderation import reporting, standing
 from bot.pictures import Easel
 from bot.service import Service
 from bot.settings import Settings
@@ -18,9 +19,7 @@ from bot.tables.sitting import Sitting
 from bot.tables.view import TableView
 from bot.tasks import Tasks
 from bot.workers import Workers
-from engine import turns
-from engine.refusal import Refusal
-from storage import clubs, members, tables
+from storage import clubs, tables
 from storage.database import Database
 from storage.members import Status
 
@@ -106,15 +105,12 @@ class Desk:
         return runner.view if runner else None
 
     async def standing(self, club_key: str, member: str, status: Status, until: float | None = None) -> None:
-        """The chat's own word on a member. `until` is when a timeout ends."""
-        club = await self.club(club_key)
-        await self.house.database.write(lambda c: members.change(c, club.id, member, status=status))
-        club.visitors.pop(member, None)
-        if status in ("banned", "left") and (runner := club.table_of(member)):
-            with contextlib.suppress(Refusal):  # they left by themselves in the same instant
-                await runner.play(
-                    lambda table: turns.leave(table, member, "left" if status == "left" else "removed")
-                )
+        """The chat's own word on a member. `until` is when a timeout ends. It is safe to repeat."""
+        await standing.change(await self.club(club_key), member, status, until)
+
+    async def caught(self, club_key: str, quoted: Quoted, rule: str) -> None:
+        """The chat's own filter has caught a message, which joins the reports. It is safe to repeat."""
+        await reporting.caught(await self.club(club_key), quoted, rule)
 
     async def club(self, key: str) -> Club:
         if key not in self.clubs:

@@ -1,5 +1,6 @@
 """A club's members, with their running totals."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,13 +14,24 @@ Status = Literal["active", "timed out", "banned", "left"]
 
 
 @dataclass(frozen=True, slots=True)
+class Standing:
+    """The chat's last word on a member."""
+
+    status: Status = "active"
+    until: float | None = None  # when a timeout ends, if it ends by itself
+
+    def at(self, now: float) -> Status:
+        return "active" if self.until is not None and self.until <= now else self.status
+
+
+@dataclass(frozen=True, slots=True)
 class StoredMember:
     id: int
     external_id: str
-    name: str
+    name: str  # blank for one who was forgotten, or was sanctioned before the club had met them
     tier: str
     seed: str
-    status: Status
+    standing: Standing
     points: int
     games: int  # that counted for the ladder; a match is one
     dice: DiceTally
@@ -31,8 +43,9 @@ def is_member(club: int, external_id: str) -> ColumnElement[bool]:
 
 def from_row(row: Row[Any]) -> StoredMember:
     dice = DiceTally(tuple(getattr(row, face) for face in FACES), row.turns, row.doubles)
+    standing = Standing(row.status, row.until)
     return StoredMember(
-        row.id, row.external_id, row.name, row.tier, row.seed, row.status, row.points, row.games, dice
+        row.id, row.external_id, row.name, row.tier, row.seed, standing, row.points, row.games, dice
     )
 
 
@@ -42,27 +55,61 @@ async def get(connection: AsyncConnection, club: int, external_id: str) -> Store
 
 
 async def called(connection: AsyncConnection, club: int, name: str) -> list[StoredMember]:
-    """Those with this name, in any letter case."""
-    # SQLite's lower() knows only ASCII, so the comparison is made here.
-    rows = await connection.execute(
-        select(members.c.external_id, members.c.name).where(members.c.club_id == club)
+    """Those with this name, in any letter case: two at most, which is enough to know that it is shared."""
+    query = select(members).where(members.c.club_id == club, members.c.folded_name == name.casefold())
+    return [from_row(row) for row in await connection.execute(query.limit(2))] if name else []
+
+
+async def names(connection: AsyncConnection, club: int, external_ids: Collection[str]) -> dict[str, str]:
+    """One whose name the club does not hold goes by their id."""
+    query = select(members.c.external_id, members.c.name).where(
+        members.c.club_id == club, members.c.external_id.in_(external_ids), members.c.name != ""
     )
-    found = [
-        await get(connection, club, id) for id, theirs in rows.all() if theirs.casefold() == name.casefold()
-    ]
-    return [member for member in found if member]
+    return {id: id for id in external_ids} | {
+        row.external_id: row.name for row in await connection.execute(query)
+    }
+
+
+async def page(
+    connection: AsyncConnection, offset: int, limit: int, *where: ColumnElement[bool]
+) -> list[StoredMember]:
+    """Most points first."""
+    order = (members.c.points.desc(), members.c.id)
+    ids = select(members.c.id).where(*where).order_by(*order).offset(offset).limit(limit)
+    rows = await connection.execute(select(members).where(members.c.id.in_(ids)).order_by(*order))
+    return [from_row(row) for row in rows]
+
+
+async def roll(connection: AsyncConnection, club: int, offset: int, limit: int) -> list[StoredMember]:
+    """A page of all whom the club knows by name."""
+    return await page(connection, offset, limit, members.c.club_id == club, members.c.name != "")
 
 
 async def enrol(
     connection: AsyncConnection, club: int, external_id: str, name: str, tier: str, seed: str
 ) -> StoredMember:
-    """Notes a member's name and tier as they are now. `seed` is for one who is new."""
-    if not await change(connection, club, external_id, name=name, tier=tier):
-        values = {"club_id": club, "external_id": external_id, "name": name, "tier": tier, "seed": seed}
-        await connection.execute(insert(members), values)
+    """Notes that a member is here, with this name and tier. `seed` is for one who has none."""
+    known = await get(connection, club, external_id)
+    values = {
+        "name": name,
+        "folded_name": name.casefold(),
+        "tier": tier,
+        "seed": (known and known.seed) or seed,
+    }
+    if known is None:
+        await connection.execute(insert(members), {"club_id": club, "external_id": external_id} | values)
+    else:
+        back = {"status": "active"} if known.standing.status == "left" else {}
+        await change(connection, club, external_id, **values, **back)
     member = await get(connection, club, external_id)
     assert member is not None
     return member
+
+
+async def set_standing(connection: AsyncConnection, club: int, external_id: str, standing: Standing) -> None:
+    if await get(connection, club, external_id) is None:
+        await enrol(connection, club, external_id, "", "", "")
+    await change(connection, club, external_id, status=standing.status, until=standing.until)
 
 
 async def change(connection: AsyncConnection, club: int, external_id: str, **values: object) -> bool:

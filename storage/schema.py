@@ -32,18 +32,23 @@ members = Table(
     Column("id", Integer, primary_key=True),
     Column("club_id", ForeignKey("clubs.id"), nullable=False),
     Column("external_id", Text, nullable=False),
-    Column("name", Text, nullable=False),
+    Column("name", Text, nullable=False),  # blank for one who is known by id alone
+    Column("folded_name", Text, nullable=False),  # SQLite can fold the case of ASCII alone
     Column("tier", Text, nullable=False),
     Column("seed", Text, nullable=False),
     Column("status", Text, nullable=False, server_default="active"),
+    Column("until", Double),  # when a timeout ends
+    Column("pseudonym", Text),  # only while their records are being rewritten
     # Running totals, kept up as games end, so that no command has to add up a club's history.
     *(
         Column(total, Integer, nullable=False, server_default="0")
         for total in ("points", "games", *FACES, "turns", "doubles")
     ),
     Index("ix_members_external", "club_id", "external_id", unique=True),
-    Index("ix_members_points", "club_id", "points"),
+    Index("ix_members_name", "club_id", "folded_name"),
 )
+# It holds all that a place on the ladder depends on, so counting and skipping never read a member's row.
+Index("ix_members_points", members.c.club_id, members.c.points.desc(), *members.c["id", "games", "status"])
 
 tables = Table(
     "tables",
@@ -78,6 +83,7 @@ players = Table(
     metadata,
     Column("member_id", ForeignKey("members.id"), primary_key=True),
     Column("game_seq", ForeignKey("games.seq"), primary_key=True),
+    Index("ix_players_game", "game_seq"),
 )
 
 ladder_entries = Table(
@@ -86,7 +92,9 @@ ladder_entries = Table(
     Column("key", Text, primary_key=True),  # a game's id; for a match, that of its first game
     Column("member_id", ForeignKey("members.id"), primary_key=True),
     Column("points", Integer, nullable=False),
+    Column("games", Integer, nullable=False, server_default="1"),  # 0 once its member is forgotten
     Column("at", Double, nullable=False),
+    Index("ix_ladder_entries_member", "member_id"),
 )
 
 outbox = Table(
@@ -113,4 +121,100 @@ service_notes = Table(
     Column("service", Text, primary_key=True),
     Column("key", Text, primary_key=True),
     Column("value", Text, nullable=False),
+)
+
+# A game that waits for a worker, or whose result waits for its club.
+measuring_jobs = Table(
+    "measuring_jobs",
+    metadata,
+    Column("game_seq", ForeignKey("games.seq"), primary_key=True),
+    Column("holder", Text),
+    Column("free_at", Double, nullable=False, server_default="0"),  # when its lease ends
+    Column("result", Text),
+)
+
+measurements = Table(
+    "measurements",
+    metadata,
+    Column("member_id", ForeignKey("members.id"), primary_key=True),
+    Column("rated", Boolean, primary_key=True),
+    Column("game_seq", ForeignKey("games.seq"), primary_key=True),
+    Column("measurement", Text, nullable=False),
+    Index("ix_measurements_game", "game_seq"),
+)
+
+# The running totals of `measurements`.
+forms = Table(
+    "forms",
+    metadata,
+    Column("member_id", ForeignKey("members.id"), primary_key=True),
+    Column("rated", Boolean, primary_key=True),
+    Column("games", Integer, nullable=False),
+    Column("decisions", Integer, nullable=False),
+    Column("agreed", Integer, nullable=False),
+    Column("lost", Double, nullable=False),
+)
+
+flags = Table(
+    "flags",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("member_id", ForeignKey("members.id"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("state", Text, nullable=False, server_default="open"),
+    Column("through", Integer, nullable=False),  # no game up to this one counts towards another of its kind
+    Column("evidence", Text, nullable=False),
+    Index("ix_flags_state", "club_id", "state", "number"),
+    Index("ix_flags_member", "member_id"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("state", Text, nullable=False, server_default="open"),
+    Column("message_id", Text, nullable=False),  # this and the rest are blank if no message was pointed at
+    Column("link", Text, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("author_name", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("sent_at", Double, nullable=False),
+    Index("ix_reports_state", "club_id", "state", "number"),
+    Index("ix_reports_message", "club_id", "message_id"),
+    Index("ix_reports_author", "club_id", "author"),
+)
+
+# Each time that somebody asked for a report.
+complaints = Table(
+    "complaints",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("report", Integer, nullable=False),
+    Column("reporter", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("edited", Text, nullable=False),  # the message by then, if it had changed
+    Index("ix_complaints_report", "club_id", "report"),
+    Index("ix_complaints_reporter", "club_id", "reporter", "at"),
+)
+
+rulings = Table(
+    "rulings",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("at", Double, nullable=False),
+    Column("moderator", Text, nullable=False),
+    Column("matter", Text, nullable=False),  # "report 3", "flag 1" or "game 7K3QX2"
+    Column("member", Text, nullable=False),  # whom it concerned, if any one member
+    Column("action", Text, nullable=False),
+    Column("minutes", Integer, nullable=False),  # of a timeout
+    Column("reason", Text, nullable=False),
+    Index("ix_rulings_club", "club_id", "seq"),
+    Index("ix_rulings_matter", "club_id", "matter"),
 )
