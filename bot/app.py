@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 
@@ -10,30 +11,44 @@ from bot.desk import Desk
 from bot.pictures import Easel
 from bot.service import Service
 from bot.workers import Workers
+from storage.backend import Share
 from storage.database import Database
+
+log = logging.getLogger(__name__)
 
 
 @contextlib.asynccontextmanager
 async def desks(
-    config: Config, services: Sequence[Service], now: Callable[[], float] = time.time
+    config: Config, services: Sequence[Service], now: Callable[[], float] = time.time, *, own: bool = False
 ) -> AsyncIterator[list[Desk]]:
-    """Everything but the services' own loops."""
+    """Everything but the services' own loops. With `own`, no other process may run the same tables."""
+    shares = {
+        Share.of(service.name, service.shards.count, shard): service.name
+        for service in services
+        for shard in service.shards.ids
+        if own
+    }
     async with contextlib.AsyncExitStack() as stack:
-        database = await stack.enter_async_context(Database.open(config.storage.url))
+        database = await stack.enter_async_context(Database.open(config.storage.url, shares))
         workers = stack.enter_context(
             contextlib.closing(Workers(config.workers.live, config.workers.measuring))
         )
         easel = stack.enter_context(contextlib.closing(Easel()))
         opened = [Desk(config, service, database, workers, easel, now) for service in services]
         for desk in opened:
+            stack.push_async_callback(desk.house.delivery.close)
             await stack.enter_async_context(desk.open())
         yield opened
 
 
 async def serve(config: Config, services: Sequence[Service]) -> None:
-    """Runs until it is cancelled, or one of the services ends."""
-    async with desks(config, services) as opened:
+    """Runs until it is cancelled, one of the services ends, or another process has taken its tables."""
+    async with desks(config, services, own=True) as opened:
+        for desk in opened:
+            tables = sum(len(club.tables) for club in desk.clubs.values())
+            log.info("Serving %s. Open tables: %s", desk.house.service.name, tables)
         loops = [asyncio.create_task(desk.house.service.run(desk)) for desk in opened]
+        loops.append(asyncio.create_task(opened[0].house.database.keep_shares()))
         try:
             done, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()

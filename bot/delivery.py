@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -16,13 +16,17 @@ from bot.pictures import Easel
 from bot.service import Service, Undeliverable
 from bot.tasks import Tasks, backoff
 from storage import outbox
-from storage.database import Database, Job, Unavailable
+from storage.database import Database, Job, Rejected, Unavailable
 
 log = logging.getLogger(__name__)
 
 _POSTS = TypeAdapter(list[Post], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 _PATIENCE = 120  # seconds that a service may take over one post
 _MOST_MERGED = 30
+_SETTLE_SECONDS = 0.2  # sent posts leave the outbox together; after a crash these few are offered again
+# A post is given up after a few tries if it meets a bug, and after about an hour's if the chat is up.
+_BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError, ValueError)
+_TRIES_AT_A_BUG, _MOST_TRIES = 5, 180
 
 
 def storing(club: int, posts: Iterable[Post]) -> Job[None]:
@@ -37,6 +41,8 @@ class Listener(Protocol):
     def deadline(self) -> float | None: ...
 
     async def delivered(self, post: Post, receipt: Receipt) -> None: ...
+
+    async def lost(self, post: Post) -> None: ...
 
     def caught_up(self) -> None: ...
 
@@ -59,14 +65,16 @@ class Delivery:
         self._service, self._database, self._easel, self._tasks = service, database, easel, tasks
         self._listener = listener
         self._lanes: dict[tuple[str, int | str], _Lane] = {}
+        self._sent: list[str] = []  # the keys of posts that are done with, and still in the outbox
         self._open = False
 
     async def load(self) -> None:
         """Takes up what was still owed when the program last stopped."""
-        rows = await self._database.read(lambda connection: outbox.owed(connection, self._service.name))
-        self.send(
-            post for post in _POSTS.validate_json(f"[{','.join(rows)}]") if self._service.owns(post.club)
-        )
+        for row in await self._database.read(lambda connection: outbox.owed(connection, self._service.name)):
+            try:
+                self.send(post for post in _POSTS.validate_json(f"[{row}]") if self._service.owns(post.club))
+            except ValueError:
+                log.error("A stored message is unreadable, and is left as it is")
 
     def open(self) -> None:
         """The service can be reached."""
@@ -75,6 +83,11 @@ class Delivery:
             if not self._open:
                 self._tasks.start(self._empty(name, lane))
         self._open = True
+
+    async def close(self) -> None:
+        """So that after a clean stop nothing is sent twice."""
+        with contextlib.suppress(Unavailable, TimeoutError):
+            await asyncio.wait_for(self._settle(), 1)
 
     def send(self, posts: Iterable[Post]) -> None:
         for post in posts:
@@ -95,50 +108,102 @@ class Delivery:
 
     async def _empty(self, name: tuple[str, int | str], lane: _Lane) -> None:
         club, table = name
-        waits = backoff()
         while lane.posts:
-            batch = _mergeable(lane.posts)
-            lane.nudged.clear()
-            try:
-                await self._deliver(_merged(batch))
-            except Undeliverable as error:
-                log.warning("A message for %s in club %s is given up: %s", batch[0].to, club, error)
-            except Exception as error:
-                log.warning("A message for %s in club %s will be tried again: %r", batch[0].to, club, error)
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(lane.nudged.wait(), next(waits))
-                continue
+            batch, receipt = await self._deliver_next(lane)
+            await self._report(batch[-1], receipt)
             for _ in batch:
-                lane.posts.popleft()
-            waits = backoff()
-            self._tasks.start(self._settle([post.key for post in batch]))
+                self._done_with(lane.posts.popleft())
         del self._lanes[name]
         if isinstance(table, int) and (listener := self._listener(club, table)):
             listener.caught_up()
 
-    async def _deliver(self, post: Post) -> None:
-        listener = self._listener(post.club, post.table.number) if post.table else None
-        if self._service.remote:
-            post = replace(post, message=await self._easel.illustrate(post.message))
+    async def _deliver_next(self, lane: _Lane) -> tuple[list[Post], Receipt | None]:
+        """The posts that were sent as one, with their receipt, or given up, with none."""
+        batch: list[Post] = []
+        waits, strikes = backoff(), 0
+        for tries in itertools.count(1):
+            lane.nudged.clear()
+            if len(waiting := _mergeable(lane.posts)) != len(batch):
+                batch, post = waiting, await self._drawn(_merged(waiting))
+            try:
+                return batch, await self._deliver(post)
+            except Undeliverable as error:
+                log.warning("%s is given up: %s", _about(post), error)
+                break
+            except Exception as error:
+                is_bug = isinstance(error, _BUGS)
+                if strikes + 1 >= (_TRIES_AT_A_BUG if is_bug else _MOST_TRIES):
+                    log.exception("%s is given up after %s tries", _about(post), tries)
+                    break
+                if tries.bit_count() == 1:  # ever more seldom, or an outage would fill the log
+                    log.warning("%s failed (try %s), and will be tried again: %r", _about(post), tries, error)
+            try:
+                await asyncio.wait_for(lane.nudged.wait(), next(waits))
+            except TimeoutError:  # a try that was hurried counts for nothing
+                strikes += is_bug or await self._is_up()
+        return batch, None
+
+    async def _is_up(self) -> bool:
+        with contextlib.suppress(Exception):
+            return await asyncio.wait_for(self._service.listening(), _PATIENCE)
+        return False
+
+    async def _drawn(self, post: Post) -> Post:
+        if not self._service.remote:
+            return post
+        return replace(post, message=await self._easel.illustrate(post.message))
+
+    async def _deliver(self, post: Post) -> Receipt:
+        listener = self._listener_of(post)
         deadline = listener.deadline() if listener and post.kind == "turn" and post.message.prompt else None
         async with asyncio.timeout(_PATIENCE):
-            receipt = await self._service.deliver(post, deadline)
-        if listener:
-            await _until_stored(lambda: listener.delivered(post, receipt))
+            return await self._service.deliver(post, deadline)
 
-    async def _settle(self, keys: Sequence[str]) -> None:
-        await _until_stored(lambda: self._database.write(lambda connection: outbox.settle(connection, keys)))
+    async def _report(self, post: Post, receipt: Receipt | None) -> None:
+        if listener := self._listener_of(post):
+            try:
+                await _until_stored(
+                    lambda: listener.delivered(post, receipt) if receipt else listener.lost(post)
+                )
+            except Exception:
+                log.exception("%s is done with, but its table failed on it", _about(post))
+
+    def _listener_of(self, post: Post) -> Listener | None:
+        return self._listener(post.club, post.table.number) if post.table else None
+
+    def _done_with(self, post: Post) -> None:
+        self._sent.append(post.key)
+        if len(self._sent) == 1:
+            self._settle_soon()
+
+    def _settle_soon(self) -> None:
+        if self._service.remote:
+            loop = asyncio.get_running_loop()
+            loop.call_later(_SETTLE_SECONDS, lambda: self._tasks.start(_until_stored(self._settle)))
+        else:  # a terminal cannot tell a repeat from news
+            self._tasks.start(_until_stored(self._settle))
+
+    async def _settle(self) -> None:
+        while keys := self._sent.copy():
+            await self._database.write(lambda connection: outbox.settle(connection, keys))
+            del self._sent[: len(keys)]
 
 
 async def _until_stored(work: Callable[[], Awaitable[None]]) -> None:
     """What has been sent is not sent again just because the database is away."""
-    waits = backoff()
-    while True:
+    for tries, seconds in enumerate(backoff(), 1):
         try:
-            return await work()
+            await work()
+            return
         except Unavailable as error:
-            log.warning("The database is unavailable: %s", error)
-            await asyncio.sleep(next(waits))
+            if isinstance(error, Rejected) and tries == _TRIES_AT_A_BUG:
+                raise
+            await asyncio.sleep(seconds)
+
+
+def _about(post: Post) -> str:
+    table = f" of table {post.table.number}" if post.table else ""
+    return f"A {post.kind}{table} for the {post.to} in club {post.club}"
 
 
 def _mergeable(posts: deque[Post]) -> list[Post]:

@@ -1,6 +1,5 @@
 """What all the clubs of one chat service share."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -23,5 +22,5 @@ class House:
     tasks: Tasks  # all that a command sets going: deliveries, practice bots, lapses
     delivery: Delivery
     now: Callable[[], float]  # seconds since the epoch; clocks run on the event loop's time instead
-    game_ended: asyncio.Event = field(default_factory=asyncio.Event)
+    game_ended: Callable[[], None] = field(default=lambda: None)
     connected: bool = False  # the service has been reached at least once

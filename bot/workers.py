@@ -46,8 +46,11 @@ class Pool:
         raise RuntimeError(f"A job killed {_TRIES} workers in a row")
 
     def close(self) -> None:
+        """At once: a job that is under way is given up, even by a worker that is still starting."""
         self._held.close()
         if self._executor:
+            for worker in list((self._executor._processes or {}).values()):  # public from Python 3.14
+                worker.kill()
             self._executor.shutdown(cancel_futures=True)
         self._lifeline.close()
 

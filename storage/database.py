@@ -2,55 +2,66 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from pathlib import Path
-from typing import Any, TypeVar
+import logging
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any, NoReturn, TypeVar
 
-from sqlalchemy import URL, event, make_url
-from sqlalchemy.exc import SQLAlchemyError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy import make_url
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from storage.migrate import upgrade
+from storage import ownership
+from storage.backend import Backend, Rejected, Unavailable, as_unavailable
+
+__all__ = ["Database", "Job", "Rejected", "Unavailable"]
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Job = Callable[[AsyncConnection], Awaitable[T]]
 _Waiting = tuple[Job[Any], asyncio.Future[Any]]
-
-
-class Unavailable(Exception):
-    """The database did not do the work. It may be locked, full or restarting; trying again is safe."""
+_LAST_WRITES_SECONDS = 2
 
 
 class Database:
-    def __init__(self, engine: AsyncEngine) -> None:
-        self._engine = engine
+    def __init__(self, backend: Backend, shares: ownership.Shares) -> None:
+        self.well_since = -math.inf  # by the event loop's time; infinite from a failure to the next commit
+        self._backend, self._shares = backend, shares
         self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
+        self._closed = False
 
     @classmethod
     @contextlib.asynccontextmanager
-    async def open(cls, url: str) -> AsyncIterator["Database"]:
-        """The database at `url`, made or migrated as needed."""
-        database = cls(_engine(make_url(url)))
+    async def open(cls, url: str, shares: ownership.Shares | None = None) -> AsyncIterator["Database"]:
+        """The database at `url`, made or migrated as needed. `shares` are this process's until it closes."""
+        database = cls(_backend(url), shares or {})
         try:
             try:
-                await database.write(lambda connection: connection.run_sync(upgrade))
+                with as_unavailable():
+                    await ownership.enter(database._backend, database._shares)
             except Unavailable as error:
                 raise Refusal(f"The database cannot be opened: {error}. Check storage.url.") from None
             yield database
         finally:
-            if database._writer:
-                await database._writer
-            await database._engine.dispose()
+            await database._close()
+
+    async def keep_shares(self) -> NoReturn:
+        """Runs until another process has taken them, which can happen while the database restarts."""
+        await ownership.keep(self._backend, self._shares)
 
     async def read(self, job: Job[T]) -> T:
-        with _as_unavailable():
-            async with self._engine.connect() as connection:
-                return await job(connection)
+        async with self._patiently(), self._backend.engine.connect() as connection:
+            return await job(connection)
 
     async def write(self, job: Job[T]) -> T:
-        """Returns once the job is on disk. It may be run twice, so it must touch only the database."""
+        """Returns if the job is on disk, and raises if it is not.
+
+        It may be run twice, so it must touch only the database.
+        """
+        if self._closed:
+            raise Unavailable("the program is stopping")
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append((job, done))
         if self._writer is None or self._writer.done():
@@ -63,54 +74,75 @@ class Database:
             await self._commit(batch)
 
     async def _commit(self, batch: list[_Waiting]) -> None:
-        results = []
+        results: list[Any] = []
         culprit = None
         try:
-            with _as_unavailable():
-                async with self._engine.begin() as connection:
-                    if connection.dialect.name == "sqlite":
-                        # A deferred transaction that reads and then writes can lose another's update.
-                        await connection.exec_driver_sql("BEGIN IMMEDIATE")
-                    for culprit in batch:
-                        results.append(await culprit[0](connection))
-                    culprit = None
+            async with self._patiently(), self._backend.engine.begin() as connection:
+                await self._backend.begin(connection)
+                for culprit in batch:
+                    results.append(await culprit[0](connection))
+                culprit = None
         except Exception as error:
-            # One job's fault is its own: the others go round again.
-            for _, done in [culprit] if culprit else batch:
-                done.set_exception(error)
-            self._waiting[:0] = [waiting for waiting in batch if not waiting[1].done()]
-        else:
-            for (_, done), result in zip(batch, results, strict=True):
-                done.set_result(result)
+            if culprit and type(error) is not Unavailable:
+                # One job's fault is its own: the others go round again.
+                culprit[1].set_exception(error)
+                self._waiting[:0] = [waiting for waiting in batch if waiting is not culprit]
+                return
+            if len(results) < len(batch) or not await self._committed_after_all():
+                _fail(batch, error)
+                return
+        if self.well_since == math.inf:
+            self.well_since = asyncio.get_running_loop().time()
+            log.info("The database is storing again")
+        for (_, done), result in zip(batch, results, strict=True):
+            done.set_result(result)
 
+    async def _committed_after_all(self) -> bool:
+        """A COMMIT that went unanswered may have been carried out. Nothing is written until that is known."""
+        while True:
+            try:
+                async with self._patiently():
+                    return await self._backend.committed()
+            except Unavailable as error:
+                waiting, self._waiting = self._waiting, []
+                _fail(waiting, error)
+            await asyncio.sleep(0.25)
 
-@contextlib.contextmanager
-def _as_unavailable() -> Iterator[None]:
-    try:
-        yield
-    except (SQLAlchemyError, OSError) as error:
-        # Only the driver's first line: PostgreSQL's details may quote a row, and so a live seed.
-        raise Unavailable(str(getattr(error, "orig", error)).partition("\n")[0]) from None
-
-
-def _engine(url: URL) -> AsyncEngine:
-    # Errors would otherwise print their parameters, and so live seeds.
-    engine = create_async_engine(url, hide_parameters=True)
-    if url.get_backend_name() == "sqlite":
+    @contextlib.asynccontextmanager
+    async def _patiently(self) -> AsyncIterator[None]:
         try:
-            path = Path(url.database or "")
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            if not path.exists():
-                path.touch(mode=0o600)
-        except OSError as error:
-            raise Refusal(f"The database cannot be opened: {error}. Check storage.url.") from None
-        event.listen(engine.sync_engine, "connect", _prepare_sqlite)
-    return engine
+            with as_unavailable():
+                async with asyncio.timeout(self._backend.patience):
+                    yield
+        except Unavailable as error:
+            if not isinstance(error, Rejected) and self.well_since < math.inf:
+                self.well_since = math.inf
+                log.error("The database has failed: %s. No clock runs out until it is back", error)
+            raise
+
+    async def _close(self) -> None:
+        self._closed = True
+        if self._writer:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._writer, _LAST_WRITES_SECONDS)
+        await self._backend.close()
 
 
-def _prepare_sqlite(connection: Any, _: object) -> None:
-    connection.isolation_level = None  # transactions are begun by hand
-    cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
+def _fail(batch: list[_Waiting], error: Exception) -> None:
+    for _, done in batch:
+        done.set_exception(error)
+        done.exception()  # marks it as seen, in case its caller has been cancelled
+
+
+def _backend(url: str) -> Backend:
+    try:
+        address = make_url(url)
+    except ValueError:
+        raise Refusal("storage.url is not right: its port must be a number.") from None
+    if address.get_backend_name() == "sqlite":
+        from storage.sqlite import SQLite
+
+        return SQLite(address)
+    from storage.postgres import Postgres
+
+    return Postgres(address)

@@ -2,18 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.schema import clubs, outbox, requests
+
+# Every command runs these, and building a statement costs more than running it.
+_OWE, _CLAIM = insert(outbox), insert(requests)
+_SETTLE = delete(outbox).where(outbox.c.key == bindparam("sent"))
+_CLAIMED = select(requests.c.id).where(
+    requests.c.service == bindparam("service"), requests.c.id == bindparam("id")
+)
 
 
 async def owe(connection: AsyncConnection, club: int, posts: Mapping[str, str]) -> None:
     """`posts` are by key, in the order in which they are to be sent."""
     if posts:
-        await connection.execute(
-            insert(outbox), [{"key": k, "club_id": club, "post": p} for k, p in posts.items()]
-        )
+        await connection.execute(_OWE, [{"key": k, "club_id": club, "post": p} for k, p in posts.items()])
 
 
 async def owed(connection: AsyncConnection, service: str) -> list[str]:
@@ -22,17 +27,16 @@ async def owed(connection: AsyncConnection, service: str) -> list[str]:
 
 
 async def settle(connection: AsyncConnection, keys: Sequence[str]) -> None:
-    await connection.execute(delete(outbox).where(outbox.c.key.in_(keys)))
+    await connection.execute(_SETTLE, [{"sent": key} for key in keys])
 
 
 async def claim(connection: AsyncConnection, service: str, request: str, at: float) -> None:
     """Fails if the request was dealt with before, and so takes the rest of its transaction with it."""
-    await connection.execute(insert(requests), {"service": service, "id": request, "at": at})
+    await connection.execute(_CLAIM, {"service": service, "id": request, "at": at})
 
 
 async def claimed(connection: AsyncConnection, service: str, request: str) -> bool:
-    query = select(requests.c.id).where(requests.c.service == service, requests.c.id == request)
-    return (await connection.execute(query)).first() is not None
+    return (await connection.execute(_CLAIMED, {"service": service, "id": request})).first() is not None
 
 
 async def forget_claims(connection: AsyncConnection, before: float) -> None:

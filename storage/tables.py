@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.database import Unavailable
+from storage.backend import Rejected
 from storage.schema import clubs, tables
+
+
+class Overtaken(Rejected):
+    """The stored table is not the one that this process last saw."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,4 +56,4 @@ async def save(connection: AsyncConnection, table: StoredTable) -> None:
     else:
         result = await connection.execute(_UPDATE, where | values)
     if result.rowcount != 1:
-        raise Unavailable(f"table {table.number} was changed by someone else")
+        raise Overtaken(f"table {table.number} was changed by someone else")

@@ -25,6 +25,7 @@ class Timer:
         self._runner, self._club, self._house = runner, runner.club, runner.club.house
         self._loop = asyncio.get_running_loop()
         self.clocks = clocks.TableClocks(lambda: self._club.clocks, self._loop.time)
+        self.unseen = False  # the latest board was given up, so no clock starts until one arrives
         self._alarm: asyncio.TimerHandle | None = None
         self._ringing = False
         self._retries, self._not_before = backoff(), -math.inf
@@ -37,7 +38,9 @@ class Timer:
 
     def start_all(self) -> None:
         """The chat has been told all that it is owed."""
-        self.start(clocks.keys(self._runner.table) if self._runner.sitting.shown else ())
+        table = self._runner.table
+        asked = self._runner.sitting.shown and not (self.unseen and table.game)
+        self.start(clocks.keys(table) if asked else ())
 
     def restart(self) -> None:
         """Every open decision gets a whole new clock."""
@@ -82,7 +85,10 @@ class Timer:
         except Exception as error:
             if self._runner.table.phase != "closed":
                 where = f"Table {self._runner.sitting.number} of club {self._club.key}"
-                log.error("%s will try again: %r", where, error, exc_info=not isinstance(error, Unavailable))
+                if type(error) is Unavailable:
+                    log.debug("%s waits for the database", where)  # which has logged its own failure
+                else:
+                    log.exception("%s failed, and will try again", where)
                 self._not_before = self._loop.time() + next(self._retries)
         finally:
             self._ringing = False
@@ -96,13 +102,24 @@ class Timer:
             return self._if_due(bots[:1], lambda table, _: act(table))
         if table.phase == "resting":
             return self._next_game
-        if not await self._house.service.listening():
+        if not await self._had_the_time(due):
             self.restart()
-            raise Unavailable("the chat service cannot be reached, so the clocks start again")
+            return None
         if not due:
             return self._close_if_idle
         play = await practice.lapsed_play(self._house.workers.live, table) if due[0].kind == "move" else None
         return self._if_due(due, lambda table, waits: turns.lapse(table, waits, play))
+
+    async def _had_the_time(self, due: list[Wait]) -> bool:
+        """Whether a command would have been heard and stored. Nobody loses time to our own trouble."""
+        database = self._house.database
+        if not await self._house.service.listening():
+            log.info("The chat is out of reach: table %s has new clocks", self._runner.sitting.number)
+            return False
+        if database.well_since == math.inf:
+            await database.write(_nothing)  # fails if it is still away
+        well_for = self._loop.time() - database.well_since
+        return all((self.clocks.thinking(wait.key) or 0) < well_for for wait in due)
 
     def _if_due(
         self, waits: list[Wait], act: Callable[[Table, list[Wait]], Table]
@@ -120,3 +137,7 @@ class Timer:
     def _close_if_idle(self, sitting: Sitting) -> Sitting:
         idle = self.clocks.earliest(sitting) == math.inf and self._when() <= self._loop.time()
         return sitting.at(seating.close(sitting.table, "the table was left idle")) if idle else sitting
+
+
+async def _nothing(_: object) -> None:
+    pass

@@ -1,0 +1,94 @@
+"""What differs between SQLite and PostgreSQL, and how their failures are reported."""
+
+import contextlib
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+from sqlalchemy.exc import DataError, IntegrityError, SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+
+class Unavailable(Exception):
+    """The database did not do the work. It may be locked, full or restarting; trying again is safe."""
+
+
+class Rejected(Unavailable):
+    """The database is well, and would not have this: a key that is taken, say. Repeating it will not help."""
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """One shard of a chat service's clubs. Only the process that holds its lock may run their tables."""
+
+    service: int
+    count: int
+    shard: int
+
+    @staticmethod
+    def of(service: str, count: int, shard: int) -> "Share":
+        return Share(zlib.crc32(service.encode()) >> 1, count, shard)  # PostgreSQL's locks go by numbers
+
+    def overlaps(self, other: "Share") -> bool:
+        """Shards of two different splits are always taken to have clubs in common."""
+        return self.service == other.service and (self.count != other.count or self.shard == other.shard)
+
+
+class Backend(ABC):
+    """Its locks go when its process does, however that ends."""
+
+    engine: AsyncEngine
+    patience: ClassVar[float | None] = None  # seconds for one piece of work
+
+    @abstractmethod
+    async def is_current(self) -> bool:
+        """Whether the schema is this release's. What is not ours to change is refused, untouched."""
+
+    @abstractmethod
+    async def upgrade(self) -> None: ...
+
+    @abstractmethod
+    async def begin(self, connection: AsyncConnection) -> None:
+        """Begins a transaction that writes."""
+
+    async def committed(self) -> bool:
+        """Whether the last transaction was stored all the same, although its COMMIT failed."""
+        return False
+
+    @abstractmethod
+    def gate(self) -> contextlib.AbstractAsyncContextManager[None]:
+        """One process at a time may migrate, look at the locks or take one."""
+
+    @abstractmethod
+    async def taken(self) -> set[Share]: ...
+
+    @abstractmethod
+    async def take(self, shares: Collection[Share]) -> None: ...
+
+    async def still_holds(self) -> bool:
+        return True
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+@contextlib.contextmanager
+def as_unavailable() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # What a driver raises while it connects does not pass through SQLAlchemy.
+        from_driver = type(error).__module__.partition(".")[0] in ("asyncpg", "sqlite3")
+        if not (from_driver or isinstance(error, SQLAlchemyError | OSError)):
+            raise
+        cause = getattr(error, "orig", None) or error
+        # Only the first line: PostgreSQL's details may quote a row, and so a live seed.
+        why = str(cause).partition("\n")[0] or "it did not answer in time"
+        bad_data = isinstance(error, IntegrityError | DataError) or _is_data_error(cause)
+        raise (Rejected if bad_data else Unavailable)(why) from None
+
+
+def _is_data_error(error: object) -> bool:
+    return str(getattr(error, "sqlstate", "")).startswith("22")
