@@ -63,6 +63,9 @@ class Service(ABC):
         """Whether a command sent just now would have reached the desk. If not, no clock runs out."""
         return True
 
+    def check_lobby(self, club: str, channel: str) -> None:  # noqa: B027
+        """Refuses a channel in which no table could be played, and says what to change."""
+
     async def channel(self, club: str, text: str, *, private: bool) -> str:
         """The id of a channel that a moderator named, if it is fit for tables or, `private`, reports."""
         raise Refusal("There are no channels to choose from here.")

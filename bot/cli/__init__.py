@@ -66,14 +66,19 @@ def until_stopped(work: Coroutine[Any, Any, None]) -> None:
     asyncio.run(stoppable())
 
 
-def main() -> None:
+def whole() -> click.Group:
+    """The program with all of its commands."""
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
+    return chouette
+
+
+def main() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        chouette(prog_name="chouette")
+        whole()(prog_name="chouette")
     except Refusal as refusal:
         sys.exit(str(refusal))
     except OSError as error:

@@ -13,3 +13,29 @@ def console(as_json: bool) -> None:
     from bot.services.terminal import console as service
 
     until_stopped(serve(load_config(), [service.Console(service.as_json if as_json else service.as_text)]))
+
+
+@subcommand("play")
+@click.option("--bots", type=click.IntRange(1, 7), help="How many; 1 is head-to-head.  [default: 2]")
+@click.option(
+    "--level",
+    type=click.Choice(["beginner", "club", "expert", "champion"], case_sensitive=False),
+    help="[default: club]",
+)
+@click.option("--match", type=click.IntRange(1, 25), help="Play one bot a match to this many points.")
+@click.option("--jacoby", is_flag=True, help="Gammons count only on a cube that has been turned.")
+@click.option("--beavers", is_flag=True, help="Allow beavers.")
+def play(bots: int | None, level: str | None, match: int | None, jacoby: bool, beavers: bool) -> None:
+    """Sit at a table with practice bots.
+
+    With no option, the table that you left last time goes on.
+    """
+    from bot.app import serve
+    from bot.services.terminal.player import Player
+
+    if match and (jacoby or beavers or (bots or 1) > 1):
+        raise click.UsageError("A match is against one bot, with neither --jacoby nor --beavers.")
+    house_rules = f"match:{match}" if match else f"jacoby:{jacoby} beavers:{beavers}"
+    afresh = any([bots, level, match, jacoby, beavers])
+    player = Player(bots or (1 if match else 2), level or "club", house_rules, afresh=afresh)
+    until_stopped(serve(load_config(), [player]))

@@ -5,11 +5,12 @@ from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.checkers import SWITCH
 from bot.message import Message, one_line, said
-from bot.tables.deciding import decide
+from bot.tables.deciding import decide, existed
 from bot.tables.sitting import Sitting
 from engine import turns
 from engine.refusal import Refusal
 from engine.table import Table
+from engine.waiting import waiting
 
 _WHOSE = Argument("member", "For a box that owes several answers: whose cube, or all", "member")
 _LOSSES = ("single", "gammon", "backgammon")
@@ -83,7 +84,8 @@ async def _answer(call: Call, reply: turns.Reply, whose: str | None) -> None:
 def _cubes(call: Call, sitting: Sitting, reply: turns.Reply, whose: str | None) -> list[str]:
     """The cubes that an answer is meant for."""
     game = turns.live_game(sitting.table, call.member.id)
-    owed = [cube for cube in game.offers if game.answerer(cube) == call.member.id]
+    unseen = [wait.cube for wait in waiting(sitting.table) if not existed(call, sitting, wait.key)]
+    owed = [c for c in game.offers if game.answerer(c) == call.member.id and c.member not in unseen]
     if not owed:
         raise Refusal("You owe no answer.")
     resigning = reply in ("accept", "decline")

@@ -147,6 +147,7 @@ async def _open(call: Call, options: Options, title: str, then: Step) -> Message
     club, member, channel = call.club, call.member, call.request.channel
     if club.settings.channels and channel not in club.settings.channels:
         channel = club.settings.channels[0]
+    call.house.service.check_lobby(club.key, channel)
     table = seating.open_table(options, _seat(call), new_seal())
     runner = Runner(club, Sitting(club.next_table_number(), table, title, channel, {member.id: member.name}))
     await call.change(runner, then)
@@ -158,6 +159,7 @@ def _seat(call: Call) -> Seat:
 
 
 def _check_free(call: Call) -> None:
+    call.visitor.check_may_play(call.house.now())
     if runner := call.club.table_of(call.member.id):
         raise Refusal(f"You are sitting at table {runner.sitting.number} already. `/leave` it first.")
 

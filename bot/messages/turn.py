@@ -8,7 +8,7 @@ from bot.messages.scene import scene
 from bot.tables.sitting import Sitting
 from engine.board import CHECKERS
 from engine.cubes import TEAM
-from engine.events import Double, Move
+from engine.events import Double, Move, Resign
 from engine.game import Game
 from engine.news import Ended
 from engine.waiting import Wait, turn_of, waiting
@@ -60,7 +60,7 @@ def last_turn(sitting: Sitting, ended: Ended) -> Message:
 
 def decision_for_all(game: Game) -> str:
     """Names the offers that are open now, so that a choice to answer them all never answers a later one."""
-    return f"{turn_of(game)}.{sum(isinstance(entry, Double) for entry in game.log)}"
+    return f"{turn_of(game)}.{sum(isinstance(entry, Double | Resign) for entry in game.log)}"
 
 
 def _asked(sitting: Sitting, game: Game) -> dict[str, list[Wait]]:

@@ -24,7 +24,7 @@ async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Runner:
         check_fresh(call, game)
         meant = [wait for wait in waiting(sitting.table) if wait.kind in answers]
         meant = [wait for wait in meant if wait.player == member] or meant
-        if answers and not call.request.decision:
+        if answers:
             _check_in_time(call, sitting, game, meant)
         try:
             table = act(sitting, runner.timer.clocks.thinking(meant[0].key) if meant else None)
@@ -47,8 +47,12 @@ def check_fresh(call: Call, game: Game) -> None:
         raise Refusal("That was for an earlier moment of the game. `/board` shows how it stands now.")
 
 
+def existed(call: Call, sitting: Sitting, key: str) -> bool:
+    """Whether a decision was open when the command was sent. If not, the command was not meant for it."""
+    return bool(call.request.decision) or sitting.opened.get(key, 0) <= (call.request.sent_at or 0)
+
+
 def _check_in_time(call: Call, sitting: Sitting, game: Game, meant: list[Wait]) -> None:
-    """A typed command cannot be meant for a decision that did not exist when it was sent."""
-    keys = [turn_of(game), *(wait.key for wait in meant if wait.kind != "window")]
-    if any(sitting.opened.get(key, 0) > (call.request.sent_at or 0) for key in keys):
+    keys = [wait.key for wait in meant if wait.kind != "window"] or [turn_of(game)]
+    if not any(existed(call, sitting, key) for key in keys):
         raise Refusal("That came too late: the game has moved on. `/board` shows how it stands now.")

@@ -49,12 +49,19 @@ class Teller:
         table = self.sitting.table
         if before and before.table.team and table.game and table.team != before.table.team:
             self._post(Message(), to="team", kind="gather")  # somebody has left
-        bot_thinks = any(wait.player not in table.members for wait in waiting(table))
-        if not self.sitting.shown and not (bot_thinks and self.sitting.untold_moves < _MOST_UNTOLD_MOVES):
-            self._post_turn(turn_words.turn(self.sitting))
+        if not self.sitting.shown and self._worth_showing():
+            # The board, with its choices, is to be the last thing at the table.
+            self._post_turn(replace(turn_words.turn(self.sitting), lines=tuple(self._notes)))
+            self._notes = []
         self._post_notes()
         if before and (card := table_words.card(self.sitting)) != table_words.card(before):
             self._post(card, to="lobby", kind="card")
+
+    def _worth_showing(self) -> bool:
+        """Not while a practice bot is deciding, unless the bots have the game to themselves."""
+        table = self.sitting.table
+        by_members = [wait.player in table.members for wait in waiting(table)]
+        return all(by_members) or (not any(by_members) and self.sitting.untold_moves >= _MOST_UNTOLD_MOVES)
 
     def _tell(self, item: News) -> None:
         sitting = self.sitting

@@ -20,7 +20,7 @@ _OWLS = "Tawny Snowy Barn Scops Eagle Pygmy Elf Hawk Boreal Ural Sooty Masked Sp
 def add_bot(sitting: Sitting, level: Level) -> Sitting:
     owl = next(owl for owl in _OWLS if not sitting.table.seat(f"bot:{owl.lower()}"))
     player = f"bot:{owl.lower()}"
-    return sitting.at(seating.sit(sitting.table, Seat(player, bot=level))).named(player, f"{owl} (bot)")
+    return sitting.at(seating.sit(sitting.table, Seat(player, bot=level))).named(player, f"{owl}Bot")
 
 
 async def decide(pool: Pool, table: Table, wait: Wait) -> Callable[[Table], Table]:

@@ -4,6 +4,7 @@ python -m tests.bench.fuzz --cases 20000
 """
 
 import argparse
+import inspect
 import random
 import re
 import sys
@@ -11,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot import commands
 from engine import notation, record, replay
 from engine.formats import gnubg, ids, mat, xgid
 from engine.plays import legal_plays
@@ -23,44 +25,9 @@ from tests.engine.tables import records
 
 MAX_MESSAGE = 400
 ODD = [
-    *[
-        "",
-        " ",
-        "\n",
-        "\t",
-        "\0",
-        "\ufeff",
-        "\u202e",
-        "\ud800",
-        "é",
-        "İ",
-        "ſ",
-        "٣",
-        "²",
-        "½",
-        "🎲",
-        "-",
-        ":",
-        "/",
-    ],
-    *[
-        "*",
-        "(",
-        ")",
-        '"',
-        "\\",
-        "0",
-        "-1",
-        "25",
-        "99",
-        "1e999",
-        "9" * 5000,
-        "NaN",
-        "null",
-        "true",
-        "[]",
-        "{}",
-    ],
+    "",
+    *' \n\t\0\ufeff\u202e\ud800éİſ٣²½🎲-:/*()"\\0',
+    *["-1", "25", "99", "1e999", "9" * 5000, "NaN", "null", "true", "[]", "{}"],
     *["bar", "off", "(4)", "????", "Wins", "Takes", "Beavers => 4", "Illegal play", "Game 1"],
 ]
 
@@ -71,6 +38,7 @@ class Target:
     read: Callable[[str, random.Random], object]  # asserts what must hold of anything that it accepts
 
 
+_VALUES = {"integer": "3", "number": "2.5", "switch": "on", "play": "8/5 6/5", "link": "https://localhost/1"}
 _BOARDS = sample(12, seed=7)
 
 
@@ -126,11 +94,32 @@ def _read_record(text, rng):
     assert verify(kept).points == kept.points
 
 
+def _good_commands():
+    """Each command with all of its arguments, in order and by name."""
+    lines = []
+    for command in commands.every():
+        values = {
+            a.name: a.choices[0] if a.choices else _VALUES.get(a.kind, "ann") for a in command.arguments
+        }
+        lines.append(" ".join([f"/{command.name}", *(f"{name}:{value}" for name, value in values.items())]))
+        lines.append(" ".join([f"!{command.name}", *values.values()]))
+    return lines
+
+
+def _read_command(text, _):
+    word, typed = commands.split(text) or ("", "")
+    command = commands.find(word)
+    if command is None:
+        raise commands.unknown(word)
+    inspect.signature(command.handler).bind("call", **command.bind(typed, {}))
+
+
 def _saved(text, rng):
     return text.encode(rng.choice(["utf-8"] * 8 + ["utf-16"]), "surrogatepass")
 
 
 TARGETS = {
+    "commands": Target(_good_commands, _read_command),
     "plays": Target(_good_plays, _read_play),
     "position ids": Target(_good_ids, _read_id),
     "match files": Target(_good_match_files, _read_match_file),

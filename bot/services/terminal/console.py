@@ -1,12 +1,8 @@
 """`chouette console`: one person, or a script, is every member of a club."""
 
-import asyncio
 import json
-import os
 import secrets
-import sys
-import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -16,12 +12,12 @@ from bot.desk import Desk
 from bot.message import Message, said
 from bot.service import Service
 from bot.services.terminal import screen
+from bot.services.terminal.keyboard import input_lines
 from bot.tables.view import TableView
 from engine.cubes import BOX
 from engine.formats import xgid
 
 CLUB = "console"
-_MAX_LINE = 10_000
 
 
 class Console(Service):
@@ -35,7 +31,7 @@ class Console(Service):
 
     async def run(self, desk: Desk) -> None:
         await self.start(desk)
-        async for text in _input_lines():
+        async for text in input_lines():
             await self.hear(desk, text)
 
     async def start(self, desk: Desk) -> None:
@@ -111,25 +107,3 @@ def _table_object(table: TableView) -> dict[str, Any]:
             for wait in waits
         ],
     }
-
-
-async def _input_lines() -> AsyncIterator[str]:
-    """Standard input, read in a thread that cannot keep the program from ending."""
-    loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[bytes] = asyncio.Queue()
-    wanted = threading.Semaphore(0)
-
-    def read() -> None:
-        with os.fdopen(os.dup(sys.stdin.fileno()), "rb") as source:
-            while wanted.acquire():
-                line = rest = source.readline(_MAX_LINE)
-                while len(rest) == _MAX_LINE and not rest.endswith(b"\n"):
-                    rest = source.readline(_MAX_LINE)
-                loop.call_soon_threadsafe(lines.put_nowait, line)
-
-    threading.Thread(target=read, daemon=True).start()
-    while True:
-        wanted.release()
-        if not (line := await lines.get()):
-            return
-        yield line.decode(errors="replace")

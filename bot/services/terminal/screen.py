@@ -11,15 +11,16 @@ _STYLES = {"strong": "bold", "mention": "bold yellow", "code": "cyan", "block": 
 
 
 def show(message: Message, label: str = "") -> None:
-    screen = Console(highlight=False, soft_wrap=True)
+    screen = Console(highlight=False)
 
     def words(lines: tuple[Line, ...]) -> None:
         for line in lines:
-            screen.print(Text.assemble((label, "dim"), *map(_text, line)))
+            whole = not screen.is_terminal or any(span.style == "block" for span in line)  # to be copied
+            screen.print(Text.assemble((label, "dim"), *map(_text, line)), soft_wrap=whole)
 
     words(message.lines)
     if isinstance(message.picture, Scene):
-        screen.print(terminal.draw(message.picture))
+        screen.print(terminal.draw(message.picture), soft_wrap=True)
     words(message.prompt)
     screen.file.flush()
 

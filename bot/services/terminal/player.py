@@ -1,0 +1,151 @@
+"""`chouette play`: one person at a prompt, against practice bots."""
+
+import getpass
+import re
+import secrets
+import sys
+from collections.abc import AsyncIterator
+from dataclasses import replace
+
+from platformdirs import user_cache_path
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.patch_stdout import patch_stdout
+
+from bot import commands
+from bot.chat import Member, Post, Receipt, Request
+from bot.desk import Desk
+from bot.message import Message, line, said
+from bot.service import Service
+from bot.services.terminal import screen
+from bot.services.terminal.keyboard import input_lines
+from bot.tables.view import TableView
+from engine import notation
+from engine.plays import legal_plays
+
+_CLUB, _YOU = "terminal", "you"
+_WELCOME = "Type a play, as `8/5 6/5`, or a command, as `/help`. Enter rolls; `quit` stops."
+_AS_CREW = "You are crew in this game, with a cube of your own. `/follow` leaves it to the captain."
+
+
+class Player(Service):
+    name = "terminal"
+    remote = False
+
+    def __init__(self, bots: int, level: str, house_rules: str, *, afresh: bool) -> None:
+        """Unless `afresh`, the table that was left open last time goes on."""
+        self._bots, self._level, self._house_rules, self._afresh = bots, level, house_rules, afresh
+        self._member = Member(_YOU, _login_name())
+        self._muted = False
+
+    async def run(self, desk: Desk) -> None:
+        self._desk = desk
+        desk.connected()
+        await desk.settled()
+        screen.show(said(_WELCOME))
+        if self._table and not self._afresh:
+            await self._ask("board" if self._table.game else "start")
+        else:
+            await self._open_table()
+        async for text in self._typed() if sys.stdin.isatty() and sys.stdout.isatty() else input_lines():
+            if text.strip().lstrip("/!").lower() in ("q", "quit", "exit"):
+                break
+            await self._hear(text.strip())
+        if self._table:
+            screen.show(said("Your table is kept: `chouette play` goes on with it."))
+
+    async def deliver(self, post: Post, deadline: float | None) -> Receipt:
+        message, table = post.message, post.table
+        if post.kind == "turn" and table and table.game and all(w.player != _YOU for w in table.waiting):
+            message = Message(message.lines)  # the bots' boards would only scroll past
+        if post.kind not in ("card", "gather", "disband") and not self._muted:
+            screen.show(message)
+        if post.kind == "gather" and table and _YOU in table.order[2:]:
+            screen.show(said(_AS_CREW))
+        return Receipt(secrets.token_hex(10))
+
+    @property
+    def _table(self) -> TableView | None:
+        return self._desk.table_of(_CLUB, _YOU)
+
+    async def _open_table(self) -> None:
+        if self._table:
+            self._muted = True
+            await self._ask("leave", "confirm")
+            self._muted = False
+        format = "head-to-head" if self._bots == 1 else "chouette"
+        await self._ask("open", f"{format} {self._house_rules}", quietly=True)
+        for _ in range(self._bots):
+            await self._ask("addbot", self._level)
+        await self._ask("start")
+
+    async def _hear(self, text: str) -> None:
+        table = self._table
+        if not text and table is None:
+            await self._open_table()
+        elif not text and table:
+            await self._ask(
+                "start" if not table.game else "roll" if self._owes("roll", "window") else "plays"
+            )
+        elif re.match(r"[#\d]|(bar|b)\s*[/-]|bar\s", text, re.IGNORECASE):
+            await self._ask("move", text)
+        else:
+            await self._ask(*commands.split("/" + text.lstrip("/!")) or (text, ""))
+
+    async def _ask(self, command: str, typed: str = "", *, quietly: bool = False) -> None:
+        reply = await self._desk.request(
+            Request(club=_CLUB, member=self._member, command=command, typed=typed)
+        )
+        await self._desk.settled()
+        if reply.message and not (self._muted or (quietly and reply.ok)):
+            screen.show(_with_files_saved(reply.message))
+
+    def _owes(self, *kinds: str) -> bool:
+        return self._table is not None and any(
+            w.player == _YOU and w.kind in kinds for w in self._table.waiting
+        )
+
+    async def _typed(self) -> AsyncIterator[str]:
+        session: PromptSession[str] = PromptSession(
+            self._prompt,
+            completer=WordCompleter(self._completions, sentence=True),
+            complete_while_typing=False,
+            reserve_space_for_menu=0,
+            refresh_interval=0.5,
+        )
+        while True:
+            try:
+                with patch_stdout(raw=True):
+                    text = await session.prompt_async(handle_sigint=False)
+            except (EOFError, KeyboardInterrupt):
+                return
+            yield text
+
+    def _prompt(self) -> str:
+        if self._table is None or self._table.game is None:
+            return "Enter for the next game> "
+        if self._owes("move"):
+            return "Your play (Enter lists them)> "
+        return "Enter to roll, or double> " if self._owes("roll", "window") else "Your answer> "
+
+    def _completions(self) -> list[str]:
+        position = self._table.position if self._table and self._owes("move") else None
+        plays = legal_plays(position.board, position.dice) if position and position.dice else ()
+        names = [command.name for command in commands.every() if command.group != "moderators"]
+        return [*map(notation.write, plays), *names, *(f"/{name}" for name in names)]
+
+
+def _with_files_saved(message: Message) -> Message:
+    """A terminal shows no pictures, so they are left where they can be opened."""
+    folder, saved = user_cache_path("chouette", ensure_exists=bool(message.files)), []
+    for file in message.files:
+        (folder / file.name).write_bytes(file.data)
+        saved.append(line(f"Saved {folder / file.name}"))
+    return replace(message, lines=(*message.lines, *saved))
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser().capitalize()
+    except (KeyError, OSError):
+        return "Player"

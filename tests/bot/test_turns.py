@@ -1,0 +1,181 @@
+import asyncio
+
+from bot.chat import Member, Request
+from tests.club import config_for, console_club
+from tests.scenario import until
+
+
+def request(club, name, command, **more):
+    return club.desk.request(Request(club=club.club, member=Member(name, name), command=command, **more))
+
+
+def timeouts(club):
+    return {seat.player: seat.timeouts for seat in club.desk.clubs[club.club].tables[1].table.seats}
+
+
+async def test_a_command_that_does_not_fit_changes_nothing_and_says_why(club):
+    box, captain, crew = await club.start("ann", "bo", "cy")
+    await club.play_until(captain, "move")
+    await club.do("di", "/sit")
+
+    for name, text, why in [
+        (box, "/move 8/5", f"not your turn. Waiting for {captain} to play"),
+        (box, "/take", "owe no answer"),
+        (box, "/team hello", "for the team"),
+        (box, "/adopt", "for the team"),
+        (crew, f"/move {club.first_play()}", "captain moves"),
+        (crew, "/double", "too late to double"),
+        (captain, "/roll", "rolled already"),
+        (captain, "/move", "play is missing"),
+        (captain, "/move banana", "8/5"),
+        (captain, "/move 1", "8/5"),
+        (captain, "/mvoe 8/5", "Did you mean /move"),
+        (captain, "/roll twice", "one word too many"),
+        (captain, "hello", "such as"),
+        ("di", "/roll", "next game"),
+        ("zed", "/roll", "not sitting"),
+    ]:
+        assert why in await club.refused(name, text), text
+
+
+async def test_a_stray_reply_to_a_double_is_no_drop(club):
+    await club.start("ann", "bo")
+    await club.play_until("ann", "roll")
+    await club.do("ann", "/double")
+
+    for text in ("", "no", "/", "/d", "/roll", "/decline", "/drop nobody"):
+        await club.refused("bo", text)
+    await club.refused("ann", "/double")
+
+
+async def test_a_box_that_owes_several_answers_names_one_or_all(club):
+    box, captain, *crew = await club.start("ann", "bo", "cy", "di")
+    await club.play_until(captain, "roll")
+    for member in (*crew, captain):
+        await club.do(member, "/double")
+
+    assert "/take all" in await club.refused(box, "/take")
+    await club.do(box, f"/drop @{crew[0].upper()}")
+    await club.do(box, "/take ALL")
+
+    assert [(cube.member, cube.value) for cube in club.table().cubes] == [(captain, 2), (crew[1], 2)]
+
+
+async def test_a_choice_for_all_cubes_does_not_answer_one_that_came_later(club):
+    box, captain, *crew = await club.start("ann", "bo", "cy", "di")
+    await club.play_until(captain, "roll")
+    for member in crew:
+        await club.do(member, "/double")
+    [drop_all] = [choice for choice in club.messages[-1].choices if choice.label == "Drop all"]
+    await club.do(captain, "/double")
+
+    reply = await request(club, box, drop_all.command, args=drop_all.args, decision=drop_all.decision)
+
+    assert "earlier moment" in reply.message.text()
+    assert len(club.table().waiting) == 3
+
+
+async def test_a_stale_choice_and_a_command_sent_before_its_decision_change_nothing(club):
+    await club.start("ann", "bo")
+    await club.play_until("ann", "roll")
+    turn, sent_at = club.table().turn, club.desk.house.now()
+    await club.do("ann", "/roll")
+    await club.play_until("ann", "roll")
+    before = club.table()
+
+    assert "earlier moment" in (await request(club, "ann", "roll", decision=turn)).message.text()
+    assert "too late" in (await request(club, "ann", "double", sent_at=sent_at)).message.text()
+    assert club.table() == before
+
+
+async def test_a_request_that_is_handed_over_twice_is_carried_out_once(club):
+    await club.do("ann", "/sit")
+
+    for _ in range(2):
+        await request(club, "ann", "addbot", id="$same")
+    await request(club, "bo", "leave", id="$refused")
+    await club.do("bo", "/sit")
+    await request(club, "bo", "leave", id="$refused")
+
+    assert club.table().order == ("ann", "bot:tawny", "bo")
+
+
+async def test_a_number_picks_from_the_list_of_plays(club):
+    await club.start("ann", "bo")
+    mover = club.table().mover
+    second = (await club.do(mover, "/plays")).splitlines()[2].split(maxsplit=1)[1]
+
+    assert "numbered 1 to" in await club.refused(mover, "/move 999")
+    assert second in await club.do(mover, "/m 2")
+
+
+async def test_the_board_in_words_has_no_picture(club):
+    await club.start("ann", "bo")
+
+    reply = await club.say("zed", "/board text")
+
+    assert reply.message.picture is None
+    assert "24" in reply.message.text()
+
+
+async def test_the_window_ends_by_itself_and_is_nobodys_timeout(club):
+    await club.do("mod", "/club cube_window_seconds:600")
+    _, captain, crew = await club.start("ann", "bo", "cy")
+    await club.play_until(captain, "roll")
+    await club.do(captain, "/roll")
+    assert [(wait.player, wait.kind) for wait in club.table().waiting] == [(crew, "window")]
+
+    await club.do("mod", "/club cube_window_seconds:0.05")
+
+    await until(lambda: club.table().waiting[0].kind != "window")
+    assert not any(timeouts(club).values())
+
+
+async def test_one_who_walks_away_is_played_for_and_removed_when_the_game_ends(tmp_path):
+    async with console_club(config_for(tmp_path, clocks={"away_seconds": 0.01})) as club:
+        await club.start("ann", "bo")
+        await club.do("mod", "/club turn_seconds:0.01")
+
+        await until(lambda: club.table() is None, seconds=120)
+
+        assert club.text().count("taken off the table after three timeouts") == 2
+        verified = await club.say("ann", "/verify")
+        assert "is sound" in verified.message.text()
+        assert b'"timeout": true' in verified.message.files[0].data
+
+
+async def test_any_command_gives_back_full_clocks(tmp_path):
+    async with console_club(config_for(tmp_path, clocks={"away_seconds": 7})) as club:
+        await club.start("ann", "bo")
+        runner, mover = club.desk.clubs[club.club].tables[1], club.table().mover
+        await runner.play(lambda table: table.with_seat(mover, timeouts=3, away=True))
+        assert runner.deadline() - club.desk.house.now() <= 7
+
+        await club.do(mover, "/score")
+
+        assert runner.deadline() - club.desk.house.now() > 7
+
+
+async def test_a_member_alone_with_practice_bots_has_no_clock(tmp_path):
+    async with console_club(
+        config_for(tmp_path, clocks={"turn_seconds": 0.01, "cube_seconds": 0.01})
+    ) as club:
+        await club.do("ann", "/practice")
+        before = club.table()
+
+        await asyncio.sleep(0.2)
+
+        assert club.table() == before
+
+
+async def test_a_restart_loses_no_move_and_charges_no_clock(tmp_path):
+    async with console_club(config_for(tmp_path)) as club:
+        await club.start("ann", "bo", "cy")
+        await club.do(club.table().mover, f"/move {club.first_play()}")
+        before = club.table()
+        left = club.desk.clubs[club.club].tables[1].deadline()
+    async with console_club(config_for(tmp_path)) as club:
+        assert club.table() == before
+        assert club.desk.clubs[club.club].tables[1].deadline() > left
+        assert [output["game"] for output in club.output if output["type"] == "table"][-1] == before.game
+        assert "is sound" in await club.do("ann", f"/verify {await club.play_until()}")

@@ -1,0 +1,54 @@
+"""Tables set up at a chosen moment, so that a test of a rule needs no luck with the dice."""
+
+from dataclasses import replace
+
+from engine import seating, turns
+from engine.cubes import BOX
+from engine.dice import Seal
+from engine.formats import xgid
+from engine.news import Ended
+from engine.table import Options, Seat
+from engine.waiting import waiting
+
+OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
+
+
+def seal(n):
+    return Seal(f"GAME{n:02}", f"{n:064x}")
+
+
+def table_at(position=OPENING, turn=BOX, players="box cap cy di", **options):
+    """A table whose side `turn` has this position. The players are in the order of the game."""
+    host, *others = players = players.split()
+    two = len(players) == 2
+    table = seating.open_table(Options(two, 2 if two else 8, **options), Seat(host, "seed"), seal(1))
+    for player in others:
+        table = seating.sit(table, Seat(player, "seed"))
+    table = seating.begin(seating.start(replace(table, order=tuple(players)), seal(2)), "nonce")
+    return moved_to(table, position, turn)
+
+
+def moved_to(table, position, turn):
+    at = xgid.read(position)
+    return replace(table, game=replace(table.game, board=at.board, dice=at.dice, turn=turn)).told()[0]
+
+
+def next_game(table):
+    return turns.advance(seating.begin(seating.announce(table, seal(table.sheet.games + 2)), "nonce"))
+
+
+def owed(table):
+    return [(wait.player, wait.kind) for wait in waiting(table)]
+
+
+def points(table):
+    """Of the game that has just ended."""
+    return [item for item in table.news if isinstance(item, Ended)][-1].game.points
+
+
+def answer(table, by, reply, *cubes):
+    return turns.answer(table, by, reply, cubes or [by])
+
+
+def lapse(table, *players, play=None):
+    return turns.lapse(table, [wait for wait in waiting(table) if wait.player in players], play)
