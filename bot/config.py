@@ -1,6 +1,7 @@
 """The operator's settings: a TOML file, with the environment on top. `config.example.toml` explains them."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -188,7 +189,11 @@ def _toml(path: Path) -> dict[str, Any]:
             data = file.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
             raise Refusal(f"{path}: a config file is at most {_MAX_BYTES:,} bytes.")
-        return tomllib.loads("\n".join(_decoded(data).rstrip("\x1a").replace("\r\n", "\n").split("\r")))
+        text = _decoded(data).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:  # as it is when it has been copied from a web page or a chat
+            return tomllib.loads(re.sub(r"(?m)^```\w*$", "", text.replace("\xa0", " ")))
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:

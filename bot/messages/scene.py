@@ -14,14 +14,14 @@ def scene(sitting: Sitting, game: Game, headline: str, rated: bool) -> Scene:
     to_act = {wait.player for wait in waiting(table) if wait.kind != "window"}
     match = game.rules.match
     scores = dict(zip(game.order, match.score, strict=True)) if match else table.sheet.totals
-    if not game.over and not match:  # a cube that is settled already shows in the running score
+    if table.game and not match:  # a cube that is settled shows in the running score at once
         scores = {player: scores.get(player, 0) + points for player, points in game.points.items()}
 
     def sitter(player: str) -> Sitter:
         role: Literal["box", "captain", "crew", ""] = (
             "box" if player == game.box else "captain" if player == game.captain else "crew"
         )
-        cube = None if player == game.box else face(game.cube(player), settled=not game.over)
+        cube = None if player == game.box else face(game.cube(player))
         role = "" if table.options.head_to_head else role
         return Sitter(sitting.name(player), role, scores.get(player, 0), cube, player in to_act)
 
@@ -39,12 +39,11 @@ def scene(sitting: Sitting, game: Game, headline: str, rated: bool) -> Scene:
     )
 
 
-def face(cube: Cube, *, settled: bool = True) -> CubeFace:
-    """With `settled` false, a settled cube is shown as it stood."""
+def face(cube: Cube) -> CubeFace:
     offered = cube.offer is not None and cube.offer.kind != "resignation"
     if cube.owner is None:
-        return CubeFace(cube.value, "centre", offered, settled and not cube.live)
-    return CubeFace(cube.value, "box" if cube.owner == BOX else "member", offered, settled and not cube.live)
+        return CubeFace(cube.value, "centre", offered, not cube.live)
+    return CubeFace(cube.value, "box" if cube.owner == BOX else "member", offered, not cube.live)
 
 
 def house_rules(game: Game) -> list[str]:

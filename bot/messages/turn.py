@@ -1,12 +1,12 @@
 """The message of a turn: the board, who is to do what, and a choice for each open decision."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.message import Choice, Line, Message, Span, counted, line, listed, prose, strong
 from bot.messages.game import LOSSES, dice
 from bot.messages.scene import scene
 from bot.tables.sitting import Sitting
-from engine.board import CHECKERS
 from engine.cubes import TEAM
 from engine.events import Double, Move, Resign
 from engine.game import Game
@@ -43,19 +43,24 @@ def status(sitting: Sitting) -> list[str]:
     ]
 
 
-def last_turn(sitting: Sitting, ended: Ended) -> Message:
-    game = ended.game
+def last_turn(sitting: Sitting, ended: Ended, before: Game) -> Message:
+    """The last board, with the cubes as they stood `before` the event that settled them."""
+    game, last = ended.game, ended.game.log[-1]
     winners = [sitting.name(player) for player, points in game.points.items() if points > 0]
     if game.void:
         headline = "The game is void"
-    elif isinstance(game.log[-1], Move) and game.board.flipped().off == CHECKERS:
-        side = "The team" if game.turn != TEAM and len(game.live_cubes or game.cubes) > 1 else None
-        headline = f"{side or sitting.name(game.log[-1].by)} wins {LOSSES[game.board.loss]}"
+    elif isinstance(last, Move):
+        winner = "The team" if before.turn == TEAM and len(before.live_cubes) > 1 else sitting.name(last.by)
+        headline = f"{winner} wins {LOSSES[game.board.loss]}"
     elif len(winners) == 1:
         headline = f"{winners[0]} wins {counted(max(game.points.values()), 'point')}"
     else:
         headline = f"{', '.join(winners)} win"
-    return Message((line(strong(headline), "."),), picture=scene(sitting, game, headline, ended.rated))
+    cubes = tuple(replace(cube, offer=None) for cube in before.cubes)
+    picture = scene(sitting, replace(game, cubes=cubes, void=False), headline, ended.rated)
+    if isinstance(last, Move):  # nobody is on turn now, so the numbers stay those of the last play
+        picture = replace(picture, board=game.board.flipped(), turn=before.turn, dice=before.dice)
+    return Message((line(strong(headline), "."),), picture=picture)
 
 
 def decision_for_all(game: Game) -> str:
@@ -100,7 +105,7 @@ def _how(sitting: Sitting, game: Game, waits: list[Wait]) -> Line:
             return prose(": `/double`, or `/roll` to let the team roll.")
         case "window":
             return prose(": `/double`, or `/hold` for more time.")
-        case "cube" if game.rules.beavers and game.cube(wait.cube or "").may_beaver:
+        case "cube" if game.rules.beavers and any(cube.may_beaver for cube in game.offers):
             return prose(": `/take`, `/drop` or `/beaver`.")
         case "cube":
             return prose(": `/take` or `/drop`.")

@@ -13,6 +13,7 @@ from bot.messages import turn as turn_words
 from bot.tables.sitting import Sitting
 from bot.tables.view import view
 from engine.events import Move
+from engine.game import Game
 from engine.news import (
     Announced,
     Began,
@@ -40,8 +41,11 @@ class Teller:
         self.posts: list[Post] = []
         self._club, self._view = club, view(sitting)
         self._notes: list[Line] = []
+        self._games: list[Game] = []  # the live game's states, as far as the news has got
 
     def tell(self, before: Sitting | None, news: Sequence[News]) -> None:
+        if before and before.table.game:
+            self._games.append(before.table.game)
         if before is None:
             self._post(table_words.card(self.sitting), to="lobby", kind="card")
         for item in news:
@@ -81,17 +85,19 @@ class Teller:
                     table_words.announced(sitting), to="table", kind="proof", lineup=lineup, commits=following
                 )
             case Began(game):
+                self._games.append(game)
                 if len(game.order) > 2:
                     self._post(team_words.gathered(sitting, game), to="team", kind="gather")
                 self._add(*game_words.began(sitting, game))
             case Logged(entry, game):
+                self._games.append(game)
                 self._add(*game_words.logged(sitting, entry, game), moves=isinstance(entry, Move))
             case Suggestion():
                 self._post(team_words.suggested(sitting, item), to="team")
             case Chat():
                 self._post(team_words.chat(sitting, item), to="team")
             case Ended(game):
-                self._post_turn(turn_words.last_turn(sitting, item))
+                self._post_turn(turn_words.last_turn(sitting, item, self._games[-2]))
                 self._post(table_words.result(sitting, item), to="table")
                 if len(game.order) > 2:
                     self._post(team_words.disbanded(game), to="team", kind="disband")

@@ -74,3 +74,7 @@ def test_secrets_and_any_key_may_come_from_the_environment(load, monkeypatch):
     assert loaded.matrix.password.get_secret_value() == "hunter2"
     assert (loaded.clocks.turn_seconds, loaded.clocks.cube_seconds) == (7.5, 2)
     assert "hunter2" not in repr(loaded)
+
+
+def test_a_config_copied_from_a_chat_reads_the_same(load):
+    assert load("```toml\n[clocks]\nturn_seconds\xa0= 45\n```\n").clocks.turn_seconds == 45

@@ -179,3 +179,16 @@ async def test_a_restart_loses_no_move_and_charges_no_clock(tmp_path):
         assert club.desk.clubs[club.club].tables[1].deadline() > left
         assert [output["game"] for output in club.output if output["type"] == "table"][-1] == before.game
         assert "is sound" in await club.do("ann", f"/verify {await club.play_until()}")
+
+
+async def test_the_last_board_shows_who_was_still_in(club):
+    box, captain, crew = await club.start("ann", "bo", "cy")
+    await club.do(captain, "/resign backgammon")
+
+    await club.do(box, "/resign backgammon")
+
+    [last] = [message.picture for message in club.messages if f"{crew} wins 3 points" in message.text()]
+    assert [(s.role, s.score, s.cube.settled) for s in last.sitters[1:]] == [
+        ("crew", -3, True),
+        ("captain", 3, False),
+    ]
