@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from bot import commands
@@ -13,14 +14,15 @@ from bot.club import Club
 from bot.house import House
 from bot.limits import Flooding
 from bot.message import Hesitation, Message, one_line, said
-from bot.tasks import backoff
 from engine.refusal import Refusal
 from storage import outbox
-from storage.database import Unavailable
+from storage.backend import Rejected, Unavailable
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 _MAX_NAME = 32
+_TRIES_WHEN_REJECTED = 3
 _CLAIMS_KEPT = 7 * 86_400  # seconds; a service repeats only what it handed over just before a stop
 
 Clubs = Callable[[str], Awaitable[Club]]
@@ -40,20 +42,15 @@ class Dispatcher:
         command = commands.find(request.command)
         slow = command is not None and (command.cost == "studies" or command.group == "study")
         async with self._queues.setdefault((request.club, member.id, slow), asyncio.Lock()):
-            waits = backoff()
-            while True:
-                try:
-                    return await self._once(request, await clubs(request.club))
-                except Unavailable as error:
-                    log.warning("The database is unavailable: %s", error)
-                    if not request.id:
-                        return Reply(
-                            False, said("The club cannot store anything just now. Try again shortly.")
-                        )
-                await asyncio.sleep(next(waits))
+            try:
+                return await _patiently(request, lambda: self._once(request, clubs))
+            except Exception as error:
+                if isinstance(error, Unavailable) and not isinstance(error, Rejected):
+                    return Reply(False, said("The club cannot store anything just now. Try again shortly."))
+                return _fault(request)
 
-    async def _once(self, request: Request, club: Club) -> Reply:
-        house = self._house
+    async def _once(self, request: Request, clubs: Clubs) -> Reply:
+        house, club = self._house, await clubs(request.club)
         if await self._is_repeat(request):
             return Reply(True)
         call = Call(club, request, await club.greet(request.member))
@@ -61,7 +58,7 @@ class Dispatcher:
         if request.id:
             posts = [self._as_post(request, reply.message)] if reply.message and request.reply_to else []
             if posts or call.claims:
-                await club.post(posts, *call.claims)
+                await _patiently(request, lambda: club.post(posts, *call.claims))
             await self._tidy()
         if reply.message and house.service.remote and not request.reply_to:
             return replace(reply, message=await house.easel.illustrate(reply.message))
@@ -87,8 +84,7 @@ class Dispatcher:
         except Unavailable:
             raise
         except Exception:
-            log.exception("The command %r failed in club %s", request.command, request.club)
-            return Reply(False, said("Something went wrong on our side. It is in the log for the operator."))
+            return _fault(request)
 
     async def _carry_out(self, call: Call) -> Reply:
         request = call.request
@@ -120,3 +116,21 @@ class Dispatcher:
         if now > self._tidied_at + 3600:
             self._tidied_at = now
             await self._house.database.write(lambda c: outbox.forget_claims(c, now - _CLAIMS_KEPT))
+
+
+async def _patiently(request: Request, work: Callable[[], Awaitable[T]]) -> T:
+    """A request with an id waits for the database. Whoever sent any other is still there to be told."""
+    rejected = 0
+    while True:
+        try:
+            return await work()
+        except Unavailable as error:
+            rejected += isinstance(error, Rejected)
+            if not request.id or rejected == _TRIES_WHEN_REJECTED:
+                raise
+        await asyncio.sleep(0.5)  # short, since the sender's clock may be running again
+
+
+def _fault(request: Request) -> Reply:
+    log.exception("The command %r failed in club %s", request.command, request.club)
+    return Reply(False, said("Something went wrong on our side. It is in the log for the operator."))
