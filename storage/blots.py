@@ -1,0 +1,56 @@
+"""Members' runs of the solitaire. Each member has at most one that is open, which has no score yet."""
+
+import json
+from dataclasses import dataclass
+
+from sqlalchemy import delete, func, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.blots.rules import Puzzle
+from engine.blots.run import Run
+from engine.dice import Seal
+from storage.schema import blots_runs as runs
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """A member's finished runs of one puzzle."""
+
+    runs: int
+    turns: int
+    best: int
+
+
+async def open_run(connection: AsyncConnection, member: int) -> Run | None:
+    query = select(runs).where(runs.c.member_id == member, runs.c.score.is_(None))
+    if row := (await connection.execute(query)).first():
+        plays = tuple(map(tuple, json.loads(row.plays)))
+        return Run(Puzzle(row.men, row.faces), Seal(row.id, row.server_seed), row.client_seed, plays)
+    return None
+
+
+async def put(connection: AsyncConnection, member: int, run: Run) -> None:
+    """Stores a run in place of the member's open one."""
+    await connection.execute(delete(runs).where(runs.c.member_id == member, runs.c.score.is_(None)))
+    row = {
+        "id": run.seal.game,
+        "member_id": member,
+        "men": run.puzzle.men,
+        "faces": run.puzzle.faces,
+        "server_seed": run.seal.server_seed,
+        "client_seed": run.client_seed,
+        "plays": json.dumps(run.plays),
+        "score": run.score if run.over else None,
+    }
+    await connection.execute(insert(runs), row)
+
+
+async def tally(connection: AsyncConnection, member: int, puzzle: Puzzle) -> Tally:
+    query = select(func.count(runs.c.score), func.sum(runs.c.score), func.max(runs.c.score)).where(
+        runs.c.member_id == member, runs.c.men == puzzle.men, runs.c.faces == puzzle.faces
+    )
+    return Tally(*(figure or 0 for figure in (await connection.execute(query)).one()))
+
+
+async def erase(connection: AsyncConnection, member: int) -> None:
+    await connection.execute(delete(runs).where(runs.c.member_id == member))
