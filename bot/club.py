@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -97,6 +97,13 @@ class Club:
 
         await self.house.database.write(store)
         self.house.delivery.send(posts)
+
+    def addressed(self, post: Post, table: int) -> Post:
+        """To that table as it is now, or to the lobby if it has closed."""
+        runner = self.tables.get(table)
+        return (
+            replace(post, to="table", table=runner.view) if runner else replace(post, to="lobby", table=None)
+        )
 
     async def _enrol(self, member: Member) -> StoredMember:
         database, seed = self.house.database, secrets.token_hex(8)

@@ -11,6 +11,7 @@ from bot.delivery import Delivery
 from bot.dispatch import Dispatcher
 from bot.house import House
 from bot.moderation import reporting, standing
+from bot.moderation.measuring import Measuring
 from bot.pictures import Easel
 from bot.service import Service
 from bot.settings import Settings
@@ -42,6 +43,8 @@ class Desk:
         self.clubs: dict[str, Club] = {}
         self.notes: dict[str, str] = {}  # the service's own threads, rooms and cursors; write with `note`
         self._dispatcher = Dispatcher(self.house)
+        self._measuring = Measuring(self.house, self.club)
+        self.house.game_ended = self._measuring.wake
 
     @contextlib.asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
@@ -64,12 +67,14 @@ class Desk:
             self.house.connected = False
             for runner in self._runners():
                 runner.timer.cancel()
+            await self._measuring.stop()
             await self.house.tasks.stop()
 
     def connected(self) -> None:
         """The service has caught up with its chat: deliveries go on, and each decision has a new clock."""
         self.house.connected = True
         self.house.delivery.open()
+        self._measuring.wake()
         for runner in self._runners():
             runner.timer.restart()
 
@@ -78,7 +83,7 @@ class Desk:
         return await self._dispatcher.dispatch(request, self.club)
 
     async def settled(self) -> None:
-        """Returns when nothing more will happen until somebody speaks or a clock runs out."""
+        """Returns when nothing more, but measuring, will happen until somebody speaks or a clock lapses."""
         await self.house.tasks.idle()
 
     async def note(self, key: str, value: str | None) -> None:

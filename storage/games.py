@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine import record as records
 from engine.news import Suggestion
 from engine.record import Record
-from storage.schema import FACES, game_ids, games, members, players
+from storage.schema import FACES, game_ids, games, measuring_jobs, members, players
 
 _SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
 
@@ -43,7 +43,7 @@ async def add(
     suggestions: Sequence[Suggestion],
     at: float,
 ) -> None:
-    """Stores a game, and adds its dice to the totals of the members who played in it."""
+    """Stores a game and the job of measuring it, and adds its dice to the totals of its members."""
     row = {
         "id": record.game,
         "club_id": club,
@@ -51,8 +51,7 @@ async def add(
         "match_id": record.match_id or None,
         "rated": record.rated,
         "ended_at": at,
-        "record": records.write(record),
-        "suggestions": _SUGGESTIONS.dump_json(tuple(suggestions)).decode(),
+        **_written(record, suggestions),
     }
     seq = (await connection.execute(insert(games).returning(games.c.seq), row)).scalar_one()
     turns = [roll.dice for roll in record.rolls if roll.kind == "turn"]
@@ -62,6 +61,19 @@ async def add(
     totals = update(members).where(played).values({name: members.c[name] + n for name, n in dice.items()})
     ids = (await connection.execute(totals.returning(members.c.id))).scalars()
     await connection.execute(insert(players), [{"member_id": id, "game_seq": seq} for id in ids])
+    if not record.void:
+        await connection.execute(insert(measuring_jobs), {"game_seq": seq, "club_id": club})
+
+
+async def rewrite(connection: AsyncConnection, game: StoredGame) -> None:
+    await connection.execute(
+        update(games).where(games.c.seq == game.seq).values(_written(game.record, game.suggestions))
+    )
+
+
+async def numbered(connection: AsyncConnection, seq: int) -> StoredGame:
+    (game,) = await _fetch(connection, _GAMES.where(games.c.seq == seq))
+    return game
 
 
 async def get(connection: AsyncConnection, id: str) -> StoredGame | None:
@@ -87,6 +99,13 @@ async def of_match(connection: AsyncConnection, match: str) -> list[StoredGame]:
 
 
 _GAMES = select(games.c.seq, games.c.club_id, games.c.table_number, games.c.record, games.c.suggestions)
+
+
+def _written(record: Record, suggestions: Sequence[Suggestion]) -> dict[str, str]:
+    return {
+        "record": records.write(record),
+        "suggestions": _SUGGESTIONS.dump_json(tuple(suggestions)).decode(),
+    }
 
 
 async def _fetch(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[StoredGame]:

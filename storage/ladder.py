@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import ColumnElement, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import members as roster
@@ -29,19 +29,35 @@ async def enter(
         )
 
 
+async def entries(connection: AsyncConnection, key: str) -> dict[str, int]:
+    """The points that a game or match still gives each member."""
+    query = select(members.c.external_id, ladder_entries.c.points).join(ladder_entries)
+    return {
+        row.external_id: row.points
+        for row in await connection.execute(query.where(ladder_entries.c.key == key))
+    }
+
+
+async def withdraw(connection: AsyncConnection, key: str) -> None:
+    """Takes a game or match off the ladder, if it is on it."""
+    gone = delete(ladder_entries).where(ladder_entries.c.key == key).returning(ladder_entries)
+    for entry in (await connection.execute(gone)).all():
+        totals = {"points": members.c.points - entry.points, "games": members.c.games - entry.games}
+        await connection.execute(update(members).where(members.c.id == entry.member_id).values(totals))
+
+
 async def size(connection: AsyncConnection, club: int) -> int:
     return await roster.count(connection, _listed(club))
 
 
 async def page(connection: AsyncConnection, club: int, offset: int, limit: int) -> list[Rung]:
-    query = select(members).where(_listed(club)).order_by(members.c.points.desc(), members.c.id)
     rungs: list[Rung] = []
-    for place, row in enumerate(await connection.execute(query.offset(offset).limit(limit)), offset + 1):
+    for place, member in enumerate(await roster.page(connection, offset, limit, _listed(club)), offset + 1):
         if not rungs:
-            place = await _place(connection, club, row.points)
-        elif rungs[-1].member.points == row.points:
+            place = await _place(connection, club, member.points)
+        elif rungs[-1].member.points == member.points:
             place = rungs[-1].place
-        rungs.append(Rung(place, roster.from_row(row)))
+        rungs.append(Rung(place, member))
     return rungs
 
 

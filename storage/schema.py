@@ -1,9 +1,22 @@
 """The tables of the database. A change here needs a migration in `migrations/versions`.
 
 Times are seconds since the epoch, UTC. `external_id` is a chat service's own name for something.
+Flags, reports and rulings name members by that id, since they may outlast a member's row.
 """
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
 
 metadata = MetaData(
     naming_convention={
@@ -14,6 +27,7 @@ metadata = MetaData(
 )
 
 FACES = [f"face_{face}" for face in range(1, 7)]
+_DONE = text("result IS NOT NULL")
 
 clubs = Table(
     "clubs",
@@ -100,7 +114,7 @@ ladder_entries = Table(
 outbox = Table(
     "outbox",
     metadata,
-    Column("seq", Integer, primary_key=True),
+    Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
     Column("key", Text, nullable=False, unique=True),
     Column("club_id", ForeignKey("clubs.id"), nullable=False),
     Column("post", Text, nullable=False),
@@ -128,9 +142,11 @@ measuring_jobs = Table(
     "measuring_jobs",
     metadata,
     Column("game_seq", ForeignKey("games.seq"), primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
     Column("holder", Text),
     Column("free_at", Double, nullable=False, server_default="0"),  # when its lease ends
     Column("result", Text),
+    Index("ix_measuring_jobs_done", "game_seq", sqlite_where=_DONE, postgresql_where=_DONE),
 )
 
 measurements = Table(
@@ -160,14 +176,14 @@ flags = Table(
     metadata,
     Column("club_id", ForeignKey("clubs.id"), primary_key=True),
     Column("number", Integer, primary_key=True),
-    Column("member_id", ForeignKey("members.id"), nullable=False),
+    Column("member", Text, nullable=False),
     Column("kind", Text, nullable=False),
     Column("at", Double, nullable=False),
     Column("state", Text, nullable=False, server_default="open"),
     Column("through", Integer, nullable=False),  # no game up to this one counts towards another of its kind
-    Column("evidence", Text, nullable=False),
+    Column("evidence", Text),  # none once it is judged and its member is forgotten
     Index("ix_flags_state", "club_id", "state", "number"),
-    Index("ix_flags_member", "member_id"),
+    Index("ix_flags_member", "club_id", "member"),
 )
 
 reports = Table(
@@ -217,4 +233,18 @@ rulings = Table(
     Column("reason", Text, nullable=False),
     Index("ix_rulings_club", "club_id", "seq"),
     Index("ix_rulings_matter", "club_id", "matter"),
+)
+
+blots_runs = Table(
+    "blots_runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("member_id", ForeignKey("members.id"), nullable=False),
+    Column("men", Integer, nullable=False),
+    Column("faces", Integer, nullable=False),
+    Column("server_seed", Text, nullable=False),  # live until the run has a score
+    Column("client_seed", Text, nullable=False),
+    Column("plays", Text, nullable=False),
+    Column("score", Integer),
+    Index("ix_blots_runs_member", "member_id", "score"),
 )

@@ -1,19 +1,49 @@
-"""The moderators' view of the club: its members, and the log of what was done."""
+"""The moderators' view of the club: its members, its void games, and the log of what was done."""
 
 from collections.abc import Sequence
 
-from bot.call import Call
+from bot.call import Call, game_id
 from bot.commands import command
 from bot.commands.arguments import Argument
-from bot.message import Line, Message, said
+from bot.message import Line, Message, counted, line, said, signed, strong
 from bot.messages import rulings as words
+from bot.moderation import voiding
 from engine.refusal import Refusal
+from storage import flags, rulings
 from storage import members as roster
-from storage import rulings
+from storage.members import StoredMember
 from storage.rulings import Ruling
 
 _PAGE = Argument("page", "1 if left out", "integer")
-_RULINGS_A_PAGE = 6
+_MEMBERS_A_PAGE, _RULINGS_A_PAGE = 12, 6
+_MAX_VOID_REASON = 300
+
+
+@command("members", "moderators", "List the members, with tier, points, games and status.", _PAGE)
+async def members(call: Call, page: int = 1) -> Message:
+    club, offset = call.club.id, _offset(page, _MEMBERS_A_PAGE)
+    found = await call.read(lambda connection: roster.roll(connection, club, offset, _MEMBERS_A_PAGE + 1))
+    if not found:
+        raise Refusal(f"The list ends before page {page}.")
+    flagged = await call.read(lambda c: flags.flagged(c, club, [member.external_id for member in found]))
+    lines = [_listed(m, m.external_id in flagged, call.house.now()) for m in found[:_MEMBERS_A_PAGE]]
+    choices = words.turning("members", page, more=len(found) > _MEMBERS_A_PAGE)
+    heading = line(strong("Members"), f", page {page}" * bool(choices))
+    return Message((heading, *lines), choices=choices, secret=True)
+
+
+@command(
+    "void",
+    "moderators",
+    "Make a live or finished game score nothing.",
+    Argument("id", "The game's id", required=True),
+    Argument("reason", "It is shown to the players, and kept in the game's record", "text"),
+)
+async def void(call: Call, id: str, reason: str = "") -> Message:
+    if len(reason) > _MAX_VOID_REASON:
+        raise Refusal(f"The reason is at most {_MAX_VOID_REASON} characters.")
+    async with call.club.gavel:
+        return said(await voiding.void(call, game_id(id), reason))
 
 
 @command("log", "moderators", "List what moderators have done, and why.", _PAGE)
@@ -32,6 +62,15 @@ async def told(call: Call, done: Sequence[Ruling], *, briefly: bool = False) -> 
     ids = {id for ruling in done for id in (ruling.moderator, ruling.member)}
     names = await call.read(lambda connection: roster.names(connection, call.club.id, ids))
     return [words.ruled(ruling, names, briefly=briefly) for ruling in done]
+
+
+def _listed(member: StoredMember, flagged: bool, now: float) -> Line:
+    status = member.standing.at(now)
+    shown = status if not flagged else "flagged" if status == "active" else f"{status}, flagged"
+    return line(
+        words.who(member.name, member.external_id),
+        f" · {member.tier} · {signed(member.points)} · {counted(member.games, 'game')} · {shown}",
+    )
 
 
 def _offset(page: int, size: int) -> int:

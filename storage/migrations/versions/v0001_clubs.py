@@ -1,7 +1,7 @@
 """Clubs, members, tables, games, the ladder, the outbox, fair play and reports."""
 
 from alembic import op
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, Text, text
 
 revision = "0001"
 down_revision = None
@@ -74,7 +74,7 @@ def upgrade() -> None:
     op.create_index("ix_ladder_entries_member", "ladder_entries", ["member_id"])
     op.create_table(
         "outbox",
-        Column("seq", Integer, primary_key=True),
+        Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
         Column("key", Text, nullable=False, unique=True),
         Column("club_id", Integer, ForeignKey("clubs.id"), nullable=False),
         Column("post", Text, nullable=False),
@@ -95,9 +95,14 @@ def upgrade() -> None:
     op.create_table(
         "measuring_jobs",
         Column("game_seq", Integer, ForeignKey("games.seq"), primary_key=True),
+        Column("club_id", Integer, ForeignKey("clubs.id"), nullable=False),
         Column("holder", Text),
         Column("free_at", Double, nullable=False, server_default="0"),
         Column("result", Text),
+    )
+    done = text("result IS NOT NULL")
+    op.create_index(
+        "ix_measuring_jobs_done", "measuring_jobs", ["game_seq"], sqlite_where=done, postgresql_where=done
     )
     op.create_table(
         "measurements",
@@ -120,15 +125,15 @@ def upgrade() -> None:
         "flags",
         Column("club_id", Integer, ForeignKey("clubs.id"), primary_key=True),
         Column("number", Integer, primary_key=True),
-        Column("member_id", Integer, ForeignKey("members.id"), nullable=False),
+        Column("member", Text, nullable=False),
         Column("kind", Text, nullable=False),
         Column("at", Double, nullable=False),
         Column("state", Text, nullable=False, server_default="open"),
         Column("through", Integer, nullable=False),
-        Column("evidence", Text, nullable=False),
+        Column("evidence", Text),
     )
     op.create_index("ix_flags_state", "flags", ["club_id", "state", "number"])
-    op.create_index("ix_flags_member", "flags", ["member_id"])
+    op.create_index("ix_flags_member", "flags", ["club_id", "member"])
     op.create_table(
         "reports",
         Column("club_id", Integer, ForeignKey("clubs.id"), primary_key=True),

@@ -1,0 +1,41 @@
+"""`chouette worker`: measuring games for a bot that runs elsewhere."""
+
+import click
+
+from bot.cli import load_config, subcommand, until_stopped
+
+
+@subcommand("worker")
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    help="How many games at once.  [default: workers.measuring, or 1]",
+)
+def worker(processes: int | None) -> None:
+    """Measure finished games, on any machine that reaches the database."""
+    import asyncio
+    import contextlib
+    import logging
+    import secrets
+    import time
+
+    from bot import logs
+    from bot.moderation.measurer import Measurer
+    from bot.workers import Pool
+    from storage.database import Database
+
+    config = load_config()
+    size = processes or config.workers.measuring or 1
+    logs.begin(config)
+
+    async def work() -> None:
+        async with Database.open(config.storage.url) as database:
+            with contextlib.closing(Pool(size, nice=19)) as pool:
+                logging.getLogger(__name__).info("Measuring finished games, %s at a time", size)
+                async with asyncio.TaskGroup() as measurers:
+                    for _ in range(size):
+                        measurers.create_task(
+                            Measurer(database, pool, secrets.token_hex(8), time.time).work()
+                        )
+
+    until_stopped(work())

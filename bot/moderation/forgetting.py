@@ -1,0 +1,124 @@
+"""Forgetting a member. The dice follow from seeds and not from names, so their games still verify."""
+
+import contextlib
+import secrets
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.call import Call
+from bot.club import Club
+from bot.moderation.reporting import HOUR
+from bot.tables.sitting import Sitting
+from engine.dice import PlayerSeed
+from engine.events import Answer, Double, Event, Roll
+from engine.refusal import Refusal
+from storage import erasure, games, members
+from storage.games import StoredGame
+
+V = TypeVar("V")
+_GAMES_AT_ONCE = 5  # every table in the process waits for each such transaction
+
+
+def check_free(club: Club, member: str) -> None:
+    if runner := club.table_of(member):
+        raise Refusal(f"You are sitting at table {runner.sitting.number}. `/leave` it first.")
+    for runner in club.tables.values():
+        if (game := runner.table.game) and member in game.order:
+            raise Refusal(
+                f"Game {game.id}, which you left, is still being played. Ask again when it is over."
+            )
+
+
+async def forget(call: Call) -> None:
+    """The member's own row goes last, so that an erasure that was cut short can be asked for again."""
+    club, database, row = call.club, call.house.database, call.visitor.id
+
+    async def disown_some(connection: AsyncConnection) -> bool:
+        theirs = await games.latest(connection, club.id, row, _GAMES_AT_ONCE)
+        for game in theirs:
+            await erasure.disown(connection, row, alias.in_game(game))
+        return bool(theirs)
+
+    async def erase(connection: AsyncConnection) -> None:
+        member, now = await members.get(connection, club.id, call.member.id), call.house.now()
+        assert member is not None
+        await erasure.erase(connection, club.id, member, now, spare_since=now - HOUR)
+
+    async with club.gavel:
+        fresh = f"former-{secrets.token_hex(4)}"
+        alias = Alias(call.member.id, await database.write(lambda c: erasure.pseudonym(c, row, fresh)))
+        for runner in [runner for runner in club.tables.values() if alias.real in runner.sitting.names]:
+            with contextlib.suppress(Refusal):  # it has closed in the meantime
+                await runner.change(alias.in_sitting)
+        while await database.write(disown_some):
+            pass
+        await call.write(erase)
+        club.visitors.pop(alias.real, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:
+    """A pseudonym in place of a member's id and name."""
+
+    real: str
+    pseudonym: str
+
+    def in_game(self, game: StoredGame) -> StoredGame:
+        record = game.record
+        record = replace(
+            record,
+            seeds=self._seeds(record.seeds),
+            order=self._ids(record.order),
+            names=self._names(record.names),
+            rolls=tuple(map(self._roll, record.rolls)),
+            events=tuple(map(self._event, record.events)),
+            points=self._keys(record.points),
+        )
+        return replace(
+            game, record=record, suggestions=tuple(replace(s, by=self._id(s.by)) for s in game.suggestions)
+        )
+
+    def in_sitting(self, sitting: Sitting) -> Sitting:
+        """Of a table that they have left, where the score sheet and the last lineup remember them."""
+        table = sitting.table
+        sheet, lineup = table.sheet, table.lineup
+        lines = tuple((game, self._keys(points)) for game, points in sheet.lines)
+        sheet = replace(sheet, totals=self._keys(sheet.totals), lines=lines)
+        lineup = lineup and replace(
+            lineup, players=self._ids(lineup.players), seeds=self._seeds(lineup.seeds)
+        )
+        return replace(
+            sitting, table=replace(table, sheet=sheet, lineup=lineup), names=self._names(sitting.names)
+        )
+
+    def _roll(self, roll: Roll) -> Roll:
+        return replace(
+            roll,
+            roller=self._id(roll.roller),
+            timeouts=self._ids(roll.timeouts),
+            passed=self._ids(roll.passed),
+        )
+
+    def _event(self, event: Event) -> Event:
+        if isinstance(event, Double):
+            event = replace(event, cubes=self._ids(event.cubes))
+        elif isinstance(event, Answer):
+            event = replace(event, cube=self._id(event.cube))
+        return replace(event, by=self._id(event.by))
+
+    def _seeds(self, seeds: tuple[PlayerSeed, ...]) -> tuple[PlayerSeed, ...]:
+        return tuple(replace(seed, member=self._id(seed.member)) for seed in seeds)
+
+    def _names(self, names: dict[str, str]) -> dict[str, str]:
+        return self._keys(names) | {self.pseudonym: self.pseudonym}
+
+    def _keys(self, by_player: dict[str, V]) -> dict[str, V]:
+        return {self._id(player): value for player, value in by_player.items()}
+
+    def _ids(self, players: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(self._id, players))
+
+    def _id(self, player: str) -> str:
+        return self.pseudonym if player == self.real else player

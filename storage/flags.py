@@ -1,0 +1,108 @@
+"""Fair-play flags, each with its evidence as it was when it was raised."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.analysis.fair_play import Policy
+from storage.measurements import Measurement
+from storage.schema import flags, measurements, members
+
+Kind = Literal["engine", "leaving"]
+State = Literal["open", "cleared", "upheld"]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    policy: Policy
+    run: tuple[Measurement, ...]  # the games that raised the flag, oldest first
+    past: tuple[Measurement, ...]  # and the member's games before them
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    number: int
+    member: str
+    kind: Kind
+    at: float
+    state: State
+    through: int  # no game up to this one counts towards another flag of its kind
+    evidence: Evidence | None  # None once it is judged and its member is forgotten
+
+
+_EVIDENCE = TypeAdapter(Evidence)
+
+
+async def add(
+    connection: AsyncConnection,
+    club: int,
+    member: str,
+    kind: Kind,
+    at: float,
+    through: int,
+    evidence: Evidence,
+) -> Flag:
+    number = 1 + (
+        await connection.scalar(select(func.max(flags.c.number)).where(flags.c.club_id == club)) or 0
+    )
+    row = {"club_id": club, "number": number, "member": member, "kind": kind, "at": at, "through": through}
+    await connection.execute(insert(flags), row | {"evidence": _EVIDENCE.dump_json(evidence).decode()})
+    return Flag(number, member, kind, at, "open", through, evidence)
+
+
+async def get(connection: AsyncConnection, club: int, number: int) -> Flag | None:
+    return next(iter(await _fetch(connection, club, flags.c.number == number, 1)), None)
+
+
+async def waiting(connection: AsyncConnection, club: int, after: int, limit: int) -> list[Flag]:
+    """The open ones, oldest first."""
+    return await _fetch(connection, club, (flags.c.state == "open") & (flags.c.number > after), limit)
+
+
+async def flagged(connection: AsyncConnection, club: int, among: Collection[str]) -> set[str]:
+    query = select(flags.c.member, flags.c.state).where(flags.c.club_id == club, flags.c.member.in_(among))
+    return {member for member, state in await connection.execute(query) if state == "open"}
+
+
+async def judged_through(connection: AsyncConnection, club: int, member: str, kind: Kind) -> int | None:
+    """The game after which a member's play may raise a new flag, or None while they have one open."""
+    query = select(flags.c.state, flags.c.through)
+    query = query.where(flags.c.club_id == club, flags.c.member == member, flags.c.kind == kind)
+    earlier = (await connection.execute(query)).all()
+    if any(flag.state == "open" for flag in earlier):
+        return None
+    return max((int(flag.through) for flag in earlier), default=0)
+
+
+async def close(connection: AsyncConnection, club: int, flag: Flag, state: State) -> None:
+    """The judgement covers all of the member's play that has been measured by now."""
+    theirs = (members.c.club_id == club) & (members.c.external_id == flag.member)
+    latest = await connection.scalar(select(func.max(measurements.c.game_seq)).join(members).where(theirs))
+    values: dict[str, object] = {"state": state, "through": max(latest or 0, flag.through)}
+    if not await connection.scalar(select(members.c.name).where(theirs)):
+        values["evidence"] = None  # they asked to be forgotten, and it was kept for this moment
+    await connection.execute(
+        update(flags).where(flags.c.club_id == club, flags.c.number == flag.number).values(values)
+    )
+
+
+async def _fetch(
+    connection: AsyncConnection, club: int, where: ColumnElement[bool], limit: int
+) -> list[Flag]:
+    query = select(flags).where(flags.c.club_id == club, where).order_by(flags.c.number).limit(limit)
+    return [
+        Flag(
+            row.number,
+            row.member,
+            row.kind,
+            row.at,
+            row.state,
+            row.through,
+            _EVIDENCE.validate_json(row.evidence) if row.evidence else None,
+        )
+        for row in await connection.execute(query)
+    ]
