@@ -1,0 +1,91 @@
+"""Building a play checker by checker, or picking it from a list, in a message that only its maker sees.
+
+Nothing is stored: each choice carries the steps so far, and only Confirm is a real command.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.message import Choice, Message, code, line, prose
+from bot.messages.game import dice
+from bot.messages.scene import scene
+from bot.tables.sitting import Sitting
+from engine import notation, turns
+from engine.board import BAR, OFF, Board, Dice
+from engine.plays import Play, Step, after_steps, legal_plays, next_steps
+from engine.refusal import Refusal
+from engine.waiting import turn_of
+
+COMMANDS = {"move": turns.move, "suggest": turns.suggest}
+_MOST_STEPS = 15  # one die never offers more: a side has no more checkers
+
+
+@dataclass(frozen=True, slots=True)
+class Picker:
+    message: Message  # the board as it would be; its choices are the next steps
+    plays: tuple[Choice, ...]  # every whole play, rearmost checkers first and never by strength
+    controls: tuple[Choice, ...]  # Undo and Confirm
+
+
+def picker(sitting: Sitting, member: str, choice: Choice) -> Picker:
+    """What follows a choice of one of `COMMANDS` that names no play."""
+    game = turns.live_game(sitting.table, member)
+    if choice.decision not in ("", turn_of(game)) or game.dice is None:
+        raise Refusal("That was for an earlier moment of the game. `/board` shows how it stands now.")
+    plays = legal_plays(game.board, game.dice)
+    if choice.command == "move" or member in (game.box, game.captain):
+        # Tried and thrown away, so that whoever may not play is told before they begin.
+        COMMANDS[choice.command](sitting.table, member, notation.write(plays[0]))
+
+    def leading_to(label: str, steps: Sequence[Step], **more: str) -> Choice:
+        return Choice(label, choice.command, {"steps": _spelled(steps), **more}, turn_of(game))
+
+    made = _followed(game.board, game.dice, choice.args.get("steps", ""))
+    so_far = Play(made, after_steps(game.board, made))
+    written, onward = notation.write(so_far), next_steps(game.board, game.dice, made)
+    controls = [leading_to("Undo", made[:-1])] * bool(made)
+    if not onward:
+        controls.append(Choice("Confirm", choice.command, {"play": written}, turn_of(game)))
+        words = line(f"{dice(game.dice)}: ", code(written), f". Confirm to {_verb(choice)} it.")
+    elif made:
+        words = line(f"{dice(game.dice)}: ", code(written), " so far. Move the next checker.")
+    else:
+        words = prose(f"{dice(game.dice)} to {_verb(choice)}. Move one checker at a time.")
+    if len(onward) > _MOST_STEPS:
+        die, other = sorted(game.dice, reverse=choice.args.get("die") != str(min(game.dice)))
+        onward = [step for step in onward if step.die == die]
+        controls.append(leading_to(f"Play the {other} first", made, die=str(other)))
+
+    picture = scene(sitting, game, f"{dice(game.dice)}: {written or 'your play'}", sitting.table.rated)
+    if made:
+        picture = replace(picture, board=so_far.after, arrows=made, arrows_by=game.turn)
+    steps = tuple(leading_to(_label(step, onward), (*made, step)) for step in onward)
+    return Picker(
+        Message((words,), picture=picture, choices=steps, secret=True),
+        tuple(leading_to(notation.write(play), play.steps) for play in plays),
+        tuple(controls),
+    )
+
+
+def _verb(choice: Choice) -> str:
+    return "play" if choice.command == "move" else "suggest"
+
+
+def _spelled(steps: Sequence[Step]) -> str:
+    return "_".join(f"{step.start}.{step.die}" for step in steps)
+
+
+def _followed(board: Board, rolled: Dice, spelled: str) -> tuple[Step, ...]:
+    made: tuple[Step, ...] = ()
+    for word in filter(None, spelled.split("_")):
+        step = next((step for step in next_steps(board, rolled, made) if _spelled([step]) == word), None)
+        if step is None:
+            raise Refusal("That checker cannot be moved so.")
+        made = (*made, step)
+    return made
+
+
+def _label(step: Step, among: Sequence[Step]) -> str:
+    start, end = "bar" if step.start == BAR else step.start, "off" if step.end == OFF else step.end
+    either_die = sum((other.start, other.end) == (step.start, step.end) for other in among) > 1
+    return f"{start}/{end}{'*' * step.hit}" + f" with the {step.die}" * either_die

@@ -1,0 +1,109 @@
+"""Choices as buttons and menus. Each carries all that it means in its id, so it outlives a restart."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from urllib.parse import parse_qsl, urlencode
+
+import discord
+from discord import ButtonStyle, ui
+
+from bot.message import Choice, one_line
+
+log = logging.getLogger(__name__)
+
+MAX_OPTIONS = 25
+_MAX_ID, _MAX_LABEL, _ROWS, _ROW = 100, 80, 5, 5
+_STYLES = {
+    **dict.fromkeys(["sit", "roll", "move", "suggest"], ButtonStyle.primary),
+    **dict.fromkeys(["start", "take", "accept"], ButtonStyle.success),
+    **dict.fromkeys(["drop", "leave", "forget"], ButtonStyle.danger),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    choice: Choice
+    table: int | None = None  # the one that its message was about
+    in_place: bool = False  # its answer takes that message's place
+
+
+def custom_id(press: Press, slot: int = 0) -> str:
+    """`slot` keeps two buttons apart that mean the same: Discord refuses equal ids in a message."""
+    choice = press.choice
+    head = f"{chr(ord('a') + slot)}{'=' * press.in_place}"
+    return "|".join([head, str(press.table or ""), choice.command, choice.decision, _query(choice)])
+
+
+def pressed(id: str, picked: Sequence[str] = ()) -> Press | None:
+    """What a button means, or a menu with the option that was picked. None if it is not one of ours."""
+    try:
+        head, table, command, rest = id.split("|", 3)
+        decision, query = rest.rsplit("|", 1)
+        args = dict(parse_qsl("&".join([query, *picked]), keep_blank_values=True))
+        return Press(Choice("", command, args, decision), int(table) if table else None, head.endswith("="))
+    except ValueError:
+        return None
+
+
+def rows(choices: Sequence[Choice]) -> list[Sequence[Choice]]:
+    """Choices about one thing, such as one member's cube, share a row while there are rows to spare."""
+    groups = [list(group) for _, group in groupby(choices, lambda choice: list(choice.args.values())[:1])]
+    if not (len(groups) <= _ROWS and all(1 < len(group) <= _ROW for group in groups)):
+        return [choices[n : n + _ROW] for n in range(0, len(choices), _ROW)]
+    return [*groups]
+
+
+def views(
+    rows: Sequence[Sequence[Choice]], table: int | None, answering: str = "", menu: Sequence[Choice] = ()
+) -> list[ui.View]:
+    """One view for each message that the rows need. A `menu` holds choices of one command, above them.
+
+    `answering` is the command that the message answers: a choice of that command again turns its page.
+    """
+    items: list[list[ui.Item[ui.View]]] = [[_menu(menu, table)]] if menu else []
+    for row in filter(None, rows):
+        items.append([])
+        for choice in row:
+            slot = (len(items) - 1) % _ROWS * _ROW + len(items[-1])
+            id = custom_id(Press(choice, table, choice.command == answering), slot)
+            if len(id) > _MAX_ID:
+                log.error("A choice of /%s is too long for a button, and is left out", choice.command)
+                continue
+            label = one_line(choice.label, _MAX_LABEL)
+            items[-1].append(ui.Button(label=label, custom_id=id, style=_style(choice)))
+    return [_view(items[n : n + _ROWS]) for n in range(0, len(items) or 1, _ROWS)]
+
+
+def no_buttons() -> ui.View:
+    return _view([])
+
+
+def _view(rows: Sequence[Sequence[ui.Item[ui.View]]]) -> ui.View:
+    view = ui.View(timeout=None)
+    for n, row in enumerate(rows):
+        for item in row:
+            item.row = n
+            view.add_item(item)
+    view.stop()  # or the library would keep it in memory, to listen for it
+    return view
+
+
+def _menu(choices: Sequence[Choice], table: int | None) -> ui.Item[ui.View]:
+    shared = Choice("", choices[0].command, decision=choices[0].decision)
+    options = [discord.SelectOption(label=choice.label, value=_query(choice)) for choice in choices]
+    id = custom_id(Press(shared, table, in_place=True))
+    return ui.Select(custom_id=id, placeholder="Or pick a whole play", options=options)
+
+
+def _query(choice: Choice) -> str:
+    return urlencode(choice.args, safe="/*(),:")
+
+
+def _style(choice: Choice) -> ButtonStyle:
+    if "steps" in choice.args:
+        return ButtonStyle.secondary
+    if "play" in choice.args:
+        return ButtonStyle.success
+    return _STYLES.get(choice.command, ButtonStyle.secondary)

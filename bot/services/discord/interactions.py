@@ -1,0 +1,218 @@
+"""What members do: slash commands, presses, forms and the message menu, each turned into a request."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+import discord
+from discord import InteractionType, app_commands, ui
+
+from bot import commands, picker
+from bot.chat import Reply, Request, Upload
+from bot.commands import Command
+from bot.commands.arguments import MAX_TYPED
+from bot.completion import completions
+from bot.desk import Desk
+from bot.message import Choice, Message, Span, line, one_line, prose, said
+from bot.services.discord import buttons, moderation, permissions, slash
+from bot.services.discord.answers import Answer
+from bot.services.discord.buttons import MAX_OPTIONS, Press
+from bot.services.discord.pages import Page, pages
+from bot.services.discord.places import Places
+from bot.services.discord.tables import Tables
+from engine.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+_MAX_COMPLETION = 100
+
+
+class Exchange:
+    """One interaction in a server, from its arrival to its answer."""
+
+    def __init__(
+        self,
+        desk: Desk,
+        places: Places,
+        tables: Tables,
+        interaction: discord.Interaction,
+        guild: discord.Guild,
+    ) -> None:
+        self._desk, self._places, self._tables = desk, places, tables
+        self._interaction, self._guild, self._answer = interaction, guild, Answer(interaction)
+        self._data = cast(Mapping[str, Any], interaction.data)
+        club, channel = str(guild.id), interaction.channel
+        self._request = Request(
+            club=club,
+            member=permissions.as_member(interaction.user, desk.settings(club)),
+            command=self._data.get("name", ""),
+            sent_at=desk.house.now(),
+            table=places.table_in(club, interaction.channel_id),
+            channel=str(channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id),
+        )
+
+    async def run(self) -> None:
+        """If Discord will not take the first answer, the member sees a failure, so nothing is carried out."""
+        try:
+            match self._interaction.type:
+                case InteractionType.autocomplete:
+                    await self._complete()
+                case InteractionType.application_command if "target_id" in self._data:
+                    await self._report()
+                case InteractionType.application_command:
+                    await self._slash()
+                case InteractionType.component | InteractionType.modal_submit:
+                    await self._press()
+        except Exception as error:
+            log.warning(
+                "An interaction failed: %r", error, exc_info=not isinstance(error, discord.HTTPException)
+            )
+            if self._interaction.response.is_done():
+                await self._answer.give(
+                    [Page("My answer did not get through. Look, and try again.")], beside=True
+                )
+
+    async def _slash(self) -> None:
+        command = commands.find(self._request.command)
+        await self._answer.think(public=bool(command and command.public))
+        files = self._data.get("resolved", {}).get("attachments", {}).values()
+        file = next((discord.Attachment(data=f, state=self._interaction._state) for f in files), None)
+        upload = Upload(file.filename, file.size, file.read) if file else None
+        args = slash.arguments(command, self._data) if command else {}
+        await self._carry_out(replace(self._request, args=args, upload=upload))
+
+    async def _report(self) -> None:
+        await self._answer.think(public=False)
+        data = self._data["resolved"]["messages"][self._data["target_id"]]
+        channel = cast(discord.TextChannel, self._interaction.channel)
+        message = discord.Message(state=self._interaction._state, channel=channel, data=data)
+        author = await permissions.find_member(self._guild, message.author.id) or message.author
+        quoted = moderation.quoted(message, author, self._desk.settings(self._request.club))
+        await self._carry_out(replace(self._request, command="report", quoted=quoted))
+
+    async def _complete(self) -> None:
+        request, command = self._request, commands.find(self._request.command)
+        focused = next(option for option in self._data["options"] if option.get("focused"))
+        found: list[app_commands.Choice[str | int | float]] = []
+        for argument in command.arguments if command else ():
+            if argument.name == focused["name"]:
+                club, typed = await self._desk.club(request.club), str(focused["value"])
+                found = [
+                    app_commands.Choice(
+                        name=one_line(each.label, _MAX_COMPLETION),
+                        value=int(each.value) if argument.kind == "integer" else each.value,
+                    )
+                    for each in completions(club, request.member.id, request.command, argument, typed)
+                ]
+        await self._interaction.response.autocomplete(found[:MAX_OPTIONS])
+
+    async def _press(self) -> None:
+        press = buttons.pressed(self._data["custom_id"], self._data.get("values", ()))
+        command = press and commands.find(press.choice.command)
+        if not press or not command:
+            await self._interaction.response.send_message("That button is from an older bot.", ephemeral=True)
+            return
+        choice, args = press.choice, press.choice.args | _filled_in(self._data)
+        table = press.table or self._request.table
+        request = replace(
+            self._request, command=command.name, args=args, decision=choice.decision, table=table
+        )
+        asks = any(argument.required and argument.name not in args for argument in command.arguments)
+        if asks and command.name not in picker.COMMANDS:
+            await self._interaction.response.send_modal(_form(command, press))
+            return
+        if command.cost == "studies" and not press.in_place:
+            await self._answer.think(public=command.public)
+        else:
+            await self._answer.acknowledge(in_place=press.in_place)
+            if table:
+                self._tables.pressed(request.club, table, self._interaction)
+        if asks:
+            await self._pick(request, choice)
+        else:
+            await self._carry_out(request, turns_page=press.in_place)
+
+    async def _pick(self, request: Request, choice: Choice) -> None:
+        runner = (await self._desk.club(request.club)).table_of(request.member.id)
+        try:
+            if runner is None or request.table not in (None, runner.sitting.number):
+                raise Refusal("You are not sitting at this table. `/sit` joins one.")
+            shown = picker.picker(runner.sitting, request.member.id, choice)
+        except Refusal as refusal:
+            await self._give(request, Reply(False, said(str(refusal))))
+            return
+        menu = shown.plays if len(shown.plays) <= MAX_OPTIONS else ()
+        steps = shown.message.choices
+        rows = [*(steps[n : n + 5] for n in range(0, len(steps), 5)), shown.controls]
+        views = buttons.views(rows, request.table, request.command, menu)
+        message = await self._desk.house.easel.illustrate(shown.message)
+        await self._answer.give(pages(message, lambda _: None, views))
+
+    async def _carry_out(self, request: Request, *, turns_page: bool = False) -> None:
+        table = self._desk.table_of(request.club, request.member.id)
+        place = table and self._places.of(request.club, table.number)
+        on_team = table is not None and request.member.id in table.team
+        chat = place.team if place and not place.exposed else 0
+        if request.command == "team" and on_team and not chat:
+            refusal = "The team has no chat that is hidden from the box. Use the Suggestions button."
+            await self._give(request, Reply(False, said(refusal)))
+            return
+        reply = await self._desk.request(request)
+        if await moderation.pardoned(self._desk, self._guild, request.member) and not reply.ok:
+            reply = await self._desk.request(request)
+        command = commands.find(request.command)
+        if reply.ok and not reply.message and command and command.discreet:
+            if not chat:
+                reply = Reply(True, said("The team finds it behind the Suggestions button."))
+            elif chat != self._interaction.channel_id:
+                reply = Reply(
+                    True, said(line("The team has it, in ", Span("chat", "channel", str(chat)), "."))
+                )
+        if turns_page and not self._answer.may_be_public:
+            reply = replace(reply, public=False)
+        await self._give(request, reply)
+
+    async def _give(self, request: Request, reply: Reply) -> None:
+        club, message = request.club, reply.message
+        table = self._desk.table_of(club, request.member.id)
+        if table and (trouble := self._tables.trouble(self._guild, table)):
+            message = replace(
+                message or Message(), prompt=(*(message.prompt if message else ()), prose(trouble))
+            )
+        if message is None:
+            await self._answer.withdraw()
+            return
+        if table and any(span.style == "table" for row in message.lines for span in row):
+            await self._places.made(club, table.number)
+        views = buttons.views(buttons.rows(message.choices), request.table, request.command)
+        shown = pages(message, lambda number: self._places.thread(club, number), views)
+        await self._answer.give(shown, public=reply.public, beside=not reply.ok)
+
+
+async def turn_away(interaction: discord.Interaction) -> None:
+    """For a direct message, or a server that has the commands but not the bot."""
+    if interaction.type is InteractionType.autocomplete:
+        await interaction.response.autocomplete([])
+        return
+    link = permissions.invite(interaction.application_id)
+    await interaction.response.send_message(
+        f"A club is a server that I am in. Type `/help` in one, or [add me to yours](<{link}>).",
+        ephemeral=True,
+    )
+
+
+def _form(command: Command, press: Press) -> ui.Modal:
+    form = ui.Modal(title=f"/{command.name}", custom_id=buttons.custom_id(press))
+    for argument in command.arguments:
+        if argument.required and argument.name not in press.choice.args:
+            hint = one_line(", ".join(argument.choices) or argument.help, _MAX_COMPLETION)
+            name = argument.name
+            form.add_item(ui.TextInput(label=name, custom_id=name, placeholder=hint, max_length=MAX_TYPED))
+    form.stop()
+    return form
+
+
+def _filled_in(data: Mapping[str, Any]) -> dict[str, str]:
+    fields = (field for row in data.get("components", ()) for field in row["components"])
+    return {field["custom_id"]: field["value"] for field in fields}

@@ -1,0 +1,89 @@
+"""Spans as Discord's markdown, in which nobody's words can become markup, a link or a ping."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from urllib.parse import quote
+
+from bot.message import Line, Span
+
+MAX_CONTENT = 2000
+_LONGEST_SPAN = 900  # escaping can double it
+_LONGEST_BLOCK = 1900
+_GAP = "\u200b"
+
+# Marks; a colon or dot that could be part of an address or an emoji's name; what opens a heading or a list.
+_MARKUP = re.compile(
+    r"[\\*_~`|<>\[\]@]|:(?=//|[\w+-]+:)|\.(?=[^\W\d])|(?:^|(?<=\s))(?:#|-(?=[\s#]|$))|(?<=\d)\.(?=\s)", re.M
+)
+
+Threads = Callable[[int], int | None]  # where each table is played
+
+
+def escaped(text: str) -> str:
+    r"""
+    >>> print(escaped("@everyone **x** [a](https://b.example)"))
+    \@everyone \*\*x\*\* \[a\](https\://b\.example)
+    """
+
+    def escape(found: re.Match[str]) -> str:
+        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
+        ends_a_sentence = found[0] == "." and text[found.end()].isspace() and not before.isdigit()
+        return found[0] if ends_a_sentence else f"\\{found[0]}"
+
+    return _MARKUP.sub(escape, text)
+
+
+def contents(lines: Iterable[Line], threads: Threads, footer: str = "") -> list[str]:
+    """The text of as few messages as will hold it all, broken between lines where that can be done."""
+    pages = [""]
+    rows = [[_written(piece, threads) for span in line for piece in _pieces(span)] for line in lines]
+    for row in [*rows, *[[footer]] * bool(footer)]:
+        whole = "".join(row)
+        for n, piece in enumerate([whole] if len(whole) <= MAX_CONTENT else row):
+            joint = "\n" * (n == 0 and bool(pages[-1]))
+            if len(pages[-1] + joint + piece) > MAX_CONTENT:
+                pages.append(piece)
+            else:
+                pages[-1] += joint + piece
+    return pages
+
+
+def _pieces(span: Span) -> Iterator[Span]:
+    text, longest = span.text, _LONGEST_SPAN
+    if span.style == "block":
+        text, longest = re.sub("`(?=`|$)|^(?=`)", rf"\g<0>{_GAP}", text), _LONGEST_BLOCK
+    while len(text) > longest:
+        cut = text.rfind("\n", 0, longest) + 1 or text.rfind(" ", 0, longest) + 1 or longest
+        yield replace(span, text=text[:cut])
+        text = text[cut:]
+    if text:
+        yield replace(span, text=text)
+
+
+def _written(span: Span, threads: Threads) -> str:
+    match span.style:
+        case "plain":
+            return escaped(span.text)
+        case "code":
+            return _code(span.text)
+        case "command":
+            return _code(f"/{span.text}")
+        case "block":
+            return f"```\n{span.text}\n```"
+        case "link" if span.ref.startswith("https://"):
+            return f"[{escaped(span.text)}](<{quote(span.ref, safe=':/?#&=%@')}>)"
+        case "mention" if span.ref.isdigit():
+            return f"<@{span.ref}>"
+        case "role" if span.ref.isdigit():
+            return f"<@&{span.ref}>"
+        case "channel" if span.ref.isdigit():
+            return f"<#{span.ref}>"
+        case "table" if thread := threads(int(span.ref)):
+            return f"<#{thread}>"
+    return f"**{escaped(span.text)}**"
+
+
+def _code(text: str) -> str:
+    """A backslash escapes nothing in code, so backticks are kept apart instead."""
+    return f"``{_GAP}{text.replace('`', '`' + _GAP)}``" if "`" in text else f"`{text}`"

@@ -1,0 +1,115 @@
+"""What the bot must be allowed, what it lacks in a channel, and who counts as a moderator."""
+
+from collections.abc import Iterable
+
+import discord
+from discord import Permissions
+
+from bot.chat import DEFAULT_TIER, Member
+from bot.settings import Settings
+
+POSTING = Permissions(view_channel=True, send_messages=True, attach_files=True)
+PLAY = POSTING | Permissions(
+    embed_links=True,
+    read_message_history=True,
+    manage_threads=True,
+    create_public_threads=True,
+    create_private_threads=True,
+    send_messages_in_threads=True,
+)
+MODERATION = Permissions(
+    manage_messages=True,
+    moderate_members=True,
+    kick_members=True,
+    ban_members=True,
+    view_audit_log=True,
+    manage_guild=True,
+)
+INTENTS = discord.Intents(guilds=True, moderation=True, auto_moderation_execution=True)
+
+# As the server's settings call them, where the library does not.
+_NAMES = {
+    "read_messages": "View Channel",
+    "moderate_members": "Timeout Members",
+    "manage_guild": "Manage Server",
+    "send_messages_in_threads": "Send Messages in Threads",
+}
+
+
+def invite(application: int, permissions: Permissions = PLAY) -> str:
+    return discord.utils.oauth_url(application, permissions=permissions)
+
+
+def invitations(application: int) -> list[str]:
+    return [
+        f"To add the bot to a server: {invite(application)}",
+        f"To let it act on reports too: {invite(application, PLAY | MODERATION)}",
+    ]
+
+
+def lacking(held: Permissions, needed: Permissions) -> str:
+    """
+    >>> lacking(Permissions(send_messages=True), POSTING)
+    'View Channel, Attach Files'
+    """
+    missing = (name for name, lacked in needed & ~held if lacked)
+    return ", ".join(_NAMES.get(name, name.replace("_", " ").title()) for name in missing)
+
+
+def unfit(channel: object, me: discord.Member, needed: Permissions = PLAY) -> str:
+    """Why the bot cannot use this channel, with what to change. Blank if it can."""
+    if not isinstance(channel, discord.abc.GuildChannel):
+        return "That channel is gone. A moderator can choose another with `/club`."
+    if channel.type is not discord.ChannelType.text:
+        return f"#{channel.name} is not an ordinary text channel, and only those can hold a team's thread."
+    if missing := lacking(channel.permissions_for(me), needed):
+        return f"I lack permissions in #{channel.name}. A moderator must allow me: {missing}."
+    return ""
+
+
+def fit_for_tables(channels: Iterable[object], me: discord.Member) -> list[discord.TextChannel]:
+    return [c for c in channels if isinstance(c, discord.TextChannel) and not unfit(c, me)]
+
+
+def moderates(permissions: Permissions) -> bool:
+    return permissions.administrator or permissions.moderate_members or permissions.manage_guild
+
+
+def as_member(user: discord.User | discord.Member, settings: Settings) -> Member:
+    if not isinstance(user, discord.Member):
+        return Member(str(user.id), user.display_name)
+    tiers = (settings.tiers.get(str(role.id)) for role in reversed(user.roles))
+    moderator = moderates(user.resolved_permissions or user.guild_permissions)
+    return Member(str(user.id), user.display_name, moderator, next(filter(None, tiers), DEFAULT_TIER))
+
+
+async def find_member(guild: discord.Guild, id: int | str) -> discord.Member | None:
+    """Asks Discord: with no members intent, nothing tells the bot of a change."""
+    try:
+        return await guild.fetch_member(int(id))
+    except discord.NotFound:
+        return None
+
+
+async def unfit_for_moderators(channel: object, me: discord.Member) -> str:
+    """Why moderators' news may not go to this channel: who else can read it. Blank if nobody can."""
+    if not isinstance(channel, discord.TextChannel):
+        return "The moderators' channel must be a text channel. `/club moderators:` chooses one."
+    readers = [
+        role.name
+        for role in channel.guild.roles
+        if channel.permissions_for(role).view_channel
+        and not (role.is_bot_managed() or (role.managed and role in me.roles))
+        and not moderates(role.permissions | channel.guild.default_role.permissions)
+    ]
+    for target, overwrite in channel.overwrites.items():
+        if overwrite.view_channel and not isinstance(target, discord.Role):
+            member = await find_member(channel.guild, target.id)
+            if member and not member.bot and not moderates(member.guild_permissions):
+                readers.append(member.display_name)
+    if not readers:
+        return ""
+    return (
+        f"#{channel.name} can be read by members who are not moderators: {', '.join(readers[:5])}."
+        " Take View Channel from them, or choose another channel."
+    )

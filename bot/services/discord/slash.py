@@ -1,0 +1,94 @@
+"""Slash commands, derived from the chat commands' declarations."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+from discord import AppCommandOptionType as Type
+
+from bot import commands
+from bot.commands import Command
+from bot.commands.arguments import MAX_TYPED, Argument
+from bot.completion import completes
+from bot.desk import Desk
+from bot.message import one_line
+from bot.services.discord.moderation import REPORT
+
+SYNCED = "commands"  # the note that holds a hash of what Discord was last given
+_MAX_DESCRIPTION = 100
+_IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1
+_TYPES = {
+    "integer": Type.integer,
+    "number": Type.number,
+    "switch": Type.boolean,
+    "member": Type.user,
+    "channel": Type.channel,
+    "role": Type.role,
+    "file": Type.attachment,
+}
+
+
+def declared() -> list[Any]:
+    """Moderators' commands are not hidden: Discord can ask for two permissions, but not for either."""
+    report = {"name": REPORT, "type": discord.AppCommandType.message.value, "contexts": [_IN_SERVERS]}
+    return [*map(_command, commands.every()), report]
+
+
+async def sync(client: discord.Client, desk: Desk) -> None:
+    """Only when they have changed: Discord allows few such requests a day."""
+    assert client.application_id
+    payload = declared()
+    digest = hashlib.sha256(json.dumps([client.application_id, payload]).encode()).hexdigest()
+    if desk.notes.get(SYNCED) != digest:
+        await client.http.bulk_upsert_global_commands(client.application_id, payload)
+        await desk.note(SYNCED, digest)
+
+
+def arguments(command: Command, data: Mapping[str, Any]) -> dict[str, str]:
+    """An interaction's options, as they would have been typed."""
+    members = {argument.name for argument in command.arguments if argument.kind == "member"}
+    typed = {option["name"]: _typed(option["value"]) for option in data.get("options", ())}
+    return {
+        name: re.sub(r"^<@!?(\d+)>$", r"\1", text.strip()) if name in members else text
+        for name, text in typed.items()
+    }
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:f}" if isinstance(value, float) else str(value)
+
+
+def _command(command: Command) -> dict[str, object]:
+    required_first = sorted(command.arguments, key=lambda argument: not argument.required)
+    return {
+        "name": command.name,
+        "type": discord.AppCommandType.chat_input.value,
+        "description": one_line(command.help, _MAX_DESCRIPTION),
+        "options": [_option(command, argument) for argument in required_first],
+        "contexts": [_IN_SERVERS, *[_IN_DIRECT_MESSAGES] * (command.name == "help")],
+    }
+
+
+def _option(command: Command, argument: Argument) -> dict[str, object]:
+    kind = _TYPES.get(argument.kind, Type.string)
+    option: dict[str, object] = {
+        "name": argument.name,
+        "description": one_line(argument.help, _MAX_DESCRIPTION),
+        "required": argument.required,
+    }
+    if argument.choices:
+        kind = Type.string
+        option["choices"] = [{"name": choice, "value": choice} for choice in argument.choices]
+    elif completes(command, argument):
+        kind = Type.string if kind is Type.user else kind
+        option["autocomplete"] = True
+    elif kind is Type.string:
+        option["max_length"] = MAX_TYPED
+    elif kind is Type.channel:
+        option["channel_types"] = [discord.ChannelType.text.value]
+    return option | {"type": kind.value}
