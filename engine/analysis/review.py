@@ -1,6 +1,6 @@
 """A finished game, judged: what each decision cost, how well each player did, and whom the dice favoured."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -74,14 +74,20 @@ class Review:
         return sorted(mistakes, key=lambda each: -each.loss)[:count]
 
 
-def review(transcript: Transcript, threads: int = 1) -> Review:
-    """Judge a game. The result is the same with any number of threads."""
+def review(transcript: Transcript, threads: int = 1, progress: Callable[[], None] = lambda: None) -> Review:
+    """Judge a game, calling `progress` for each decision. Any number of threads gives the same result."""
+
+    def examine(decision: Decision) -> _Finding:
+        finding = _examine(decision)
+        progress()
+        return finding
+
     decisions = transcript.decisions
     if threads == 1:  # a new thread would start with the library's caches empty
-        findings = list(map(_examine, decisions))
+        findings = list(map(examine, decisions))
     else:
         with ThreadPoolExecutor(threads) as pool:
-            findings = list(pool.map(_examine, decisions))
+            findings = list(pool.map(examine, decisions))
     uncounted = set(_uncounted_plays(decisions))
     judgements = [
         replace(found.judgement, measured=False) if index in uncounted else found.judgement

@@ -1,0 +1,80 @@
+"""Whole games in and out: whichever kind of file a player brings, and a club's games as a match file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from engine import record as records
+from engine import replay
+from engine.formats import mat
+from engine.news import Suggestion
+from engine.record import Record
+from engine.refusal import Refusal
+from engine.transcript import Transcript
+
+MAX_BYTES = max(records.MAX_BYTES, mat.MAX_BYTES)
+
+# Without its zero bytes, ASCII is the same in any encoding. A record opens an object, or names its format.
+_RECORD = re.compile(rb'\A[^A-Za-z0-9;\[#]*\{|"format"\s*:')
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """One game or several, and what their players are called."""
+
+    games: tuple[Transcript, ...]
+    names: Mapping[str, str]  # by player, side 0's first; no two are the same
+
+    def points(self, player: str) -> int:
+        """Won less lost."""
+        return sum(game.points.get(player, 0) for game in self.games)
+
+
+def read(data: bytes) -> Series:
+    """A game record, which must be sound, or a match file."""
+    if _RECORD.search(data.replace(b"\0", b"")):
+        return of_record(records.read(data))
+    games = tuple(mat.read(data))
+    return Series(games, {player: player for game in games for side in game.sides for player in side})
+
+
+def of_record(record: Record, suggestions: Sequence[Suggestion] = ()) -> Series:
+    return Series((replay.transcript(record, suggestions),), names(record))
+
+
+def names(record: Record) -> dict[str, str]:
+    """What each player is called. Namesakes are numbered."""
+    called: dict[str, str] = {}
+    for player in record.order:
+        name, taken = record.name(player), {name.casefold() for name in called.values()}
+        tries = (name, *(f"{name} {n}" for n in range(2, len(record.order) + 1)))
+        called[player] = next(each for each in tries if each.casefold() not in taken)
+    return called
+
+
+def find_player(names: Mapping[str, str], text: str) -> str:
+    """The player with that id or name, however it is mentioned."""
+    for wanted in (text, re.sub(r"^<@!?|^@|>$", "", text)):
+        if wanted in names:
+            return wanted
+        for player, name in names.items():
+            if name.casefold() == wanted.casefold():
+                return player
+    known = ", ".join(f"{name:.32}" for name in list(names.values())[:12])
+    raise Refusal(f"“{text:.40}” did not play there. The players are {known}.")
+
+
+def match_file(games: Sequence[Record], member: str | None = None) -> str:
+    """A match, or one game. Of a chouette it holds `member`'s game against the box, or else the captain's."""
+    duels = (replay.duel(game, member if member and len(game.order) > 2 else game.order[1]) for game in games)
+    return mat.write([_renamed(duel, names(game)) for duel, game in zip(duels, games, strict=True)])
+
+
+def _renamed(game: Transcript, names: Mapping[str, str]) -> Transcript:
+    left, right = (tuple(names[player] for player in side) for side in game.sides)
+    return replace(
+        game,
+        sides=(left, right),
+        decisions=tuple(replace(each, player=names[each.player]) for each in game.decisions),
+        points={names[player]: points for player, points in game.points.items()},
+    )
