@@ -16,6 +16,7 @@ def _nothing_of_the_users(tmp_path_factory):
     """No test may find a real token, or touch the user's own database."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         for name in list(os.environ):
             if name.startswith(("CHOUETTE_", "DISCORD_", "MATRIX_")):
                 patch.delenv(name)

@@ -5,9 +5,7 @@ import re
 import secrets
 import sys
 from collections.abc import AsyncIterator
-from dataclasses import replace
 
-from platformdirs import user_cache_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.patch_stdout import patch_stdout
@@ -15,7 +13,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from bot import commands
 from bot.chat import Member, Post, Receipt, Request
 from bot.desk import Desk
-from bot.message import Message, line, said
+from bot.message import Message, said
 from bot.service import Service
 from bot.services.terminal import screen
 from bot.services.terminal.keyboard import input_lines
@@ -98,7 +96,7 @@ class Player(Service):
         )
         await self._desk.settled()
         if reply.message and not (self._muted or (quietly and reply.ok)):
-            screen.show(_with_files_saved(reply.message))
+            screen.show(reply.message)
 
     def _owes(self, *kinds: str) -> bool:
         return self._table is not None and any(
@@ -133,15 +131,6 @@ class Player(Service):
         plays = legal_plays(position.board, position.dice) if position and position.dice else ()
         names = [command.name for command in commands.every() if command.group != "moderators"]
         return [*map(notation.write, plays), *names, *(f"/{name}" for name in names)]
-
-
-def _with_files_saved(message: Message) -> Message:
-    """A terminal shows no pictures, so they are left where they can be opened."""
-    folder, saved = user_cache_path("chouette", ensure_exists=bool(message.files)), []
-    for file in message.files:
-        (folder / file.name).write_bytes(file.data)
-        saved.append(line(f"Saved {folder / file.name}"))
-    return replace(message, lines=(*message.lines, *saved))
 
 
 def _login_name() -> str:

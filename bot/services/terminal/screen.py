@@ -1,9 +1,10 @@
 """A message on a terminal."""
 
+from platformdirs import user_cache_path
 from rich.console import Console
 from rich.text import Text
 
-from bot.message import Line, Message, Span
+from bot.message import File, Line, Message, Span, line
 from render import terminal
 from render.scene import Scene
 
@@ -14,15 +15,26 @@ def show(message: Message, label: str = "") -> None:
     screen = Console(highlight=False)
 
     def words(lines: tuple[Line, ...]) -> None:
-        for line in lines:
-            whole = not screen.is_terminal or any(span.style == "block" for span in line)  # to be copied
-            screen.print(Text.assemble((label, "dim"), *map(_text, line)), soft_wrap=whole)
+        for spans in lines:
+            whole = not screen.is_terminal or any(span.style == "block" for span in spans)  # to be copied
+            screen.print(Text.assemble((label, "dim"), *map(_text, spans)), soft_wrap=whole)
 
     words(message.lines)
     if isinstance(message.picture, Scene):
         screen.print(terminal.draw(message.picture), soft_wrap=True)
+    words(tuple(line(_saved(file)) for file in message.files))
     words(message.prompt)
     screen.file.flush()
+
+
+def _saved(file: File) -> str:
+    """A terminal shows no attachments, so they are left where they can be opened."""
+    try:
+        path = user_cache_path("chouette", ensure_exists=True) / file.name
+        path.write_bytes(file.data)
+    except OSError as error:
+        return f"{file.name} could not be saved: {error.strerror}."
+    return f"Saved {path}"
 
 
 def _text(span: Span) -> Text:
