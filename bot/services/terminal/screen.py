@@ -1,6 +1,7 @@
 """A message on a terminal."""
 
 from platformdirs import user_cache_path
+from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
@@ -16,8 +17,12 @@ def show(message: Message, label: str = "") -> None:
 
     def words(lines: tuple[Line, ...]) -> None:
         for spans in lines:
-            whole = not screen.is_terminal or any(span.style == "block" for span in spans)  # to be copied
-            screen.print(Text.assemble((label, "dim"), *map(_text, spans)), soft_wrap=whole)
+            text = Text.assemble((label, "dim"), *map(_text, spans))
+            block = any(span.style == "block" for span in spans)
+            if block and "\n" in text.plain and screen.is_terminal:  # a list must not push the board away
+                screen.print(Columns(text.split(), padding=(0, 2), column_first=True))
+            else:  # a shell line is left whole, to be copied
+                screen.print(text, soft_wrap=block or not screen.is_terminal)
 
     words(message.lines)
     if isinstance(message.picture, Scene):
