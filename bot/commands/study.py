@@ -130,7 +130,7 @@ async def _game_and_player(call: Call, id: str | None, player: str | None) -> tu
 
 def _check_not_playing(call: Call) -> None:
     """In any club that this process serves."""
-    for runner in call.club.tables.values():
+    for runner in call.house.runners():
         table = runner.table
         if table.game and table.rated and table.seat(call.member.id) and call.member.id in table.game.order:
             raise Refusal("The engine keeps quiet while you are in a ladder game. Ask again when it ends.")
@@ -139,7 +139,7 @@ def _check_not_playing(call: Call) -> None:
 def _check_not_live(call: Call, asked: Iterable[Position]) -> None:
     """Or an onlooker could ask on a player's behalf. Only a roll other than the live one is no help."""
     rolls: dict[Board, list[set[int]]] = {}
-    for runner in call.club.tables.values():
+    for runner in call.house.runners():
         if game := runner.table.game:
             rolls.setdefault(game.board, []).append(set(game.dice or ()))
     for each in asked:
