@@ -9,7 +9,7 @@ async def test_finished_runs_are_tallied_and_only_the_last_open_one_is_kept(data
         club = await clubs.found(connection, "console", "club")
         member = (await members.enrol(connection, club.id, "ann", "Ann", "Pawn", "seed")).id
         scores = []
-        for n in range(8):
+        for n in range(30):
             run = Run(Puzzle(), Seal(f"run{n}", f"seed{n}")).begin("mine")
             while not run.over:
                 await blots.put(connection, member, run)
@@ -19,7 +19,7 @@ async def test_finished_runs_are_tallied_and_only_the_last_open_one_is_kept(data
             scores.append(run.score)
         assert max(scores) > 1
         assert await blots.open_run(connection, member) is None
-        assert await blots.tally(connection, member, Puzzle()) == blots.Tally(8, sum(scores), max(scores))
+        assert await blots.tally(connection, member, Puzzle()) == blots.Tally(30, sum(scores), max(scores))
         assert await blots.tally(connection, member, Puzzle(faces=6)) == blots.Tally(0, 0, 0)
         await blots.erase(connection, member)
         assert (await blots.tally(connection, member, Puzzle())).runs == 0
