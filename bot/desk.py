@@ -45,6 +45,7 @@ class Desk:
         self._dispatcher = Dispatcher(self.house)
         self._measuring = Measuring(self.house, self.club)
         self.house.game_ended = self._measuring.wake
+        self.house.runners = self._runners
 
     @contextlib.asynccontextmanager
     async def open(self) -> AsyncIterator[None]:

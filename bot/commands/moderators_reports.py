@@ -14,7 +14,7 @@ from engine.refusal import Refusal
 from storage import members, rulings
 from storage import reports as stored
 from storage.members import Status
-from storage.reports import Report
+from storage.reports import Report, Snapshot
 from storage.rulings import Action, Ruling
 
 _DEFAULT_MINUTES = 60
@@ -69,18 +69,23 @@ async def resolve(
                 connection, club.id, report, "dismissed" if action == "dismiss" else "acted on"
             )
             await rulings.add(connection, club.id, ruling)
-            known = await members.get(connection, club.id, message.author)
-            if action in _LEAVES and not (known and known.name):
-                await members.enrol(
-                    connection, club.id, message.author, message.author_name, DEFAULT_TIER, ""
-                )
 
         await call.write(store)
         if action in _LEAVES:
-            await standing.change(club, message.author, _LEAVES[action], now + 60 * minutes)
+            await _note_standing(call, message, _LEAVES[action], now + 60 * minutes)
     choices = words.actions(found, _spent([*earlier, ruling]))
     choices += tuple(map(words.next_report, await _waiting(call, 0, 1)))
     return Message(tuple(await told(call, [ruling])), choices=choices, secret=True)
+
+
+async def _note_standing(call: Call, message: Snapshot, status: Status, until: float) -> None:
+    """At once, since a chat need not tell the bot what the bot itself has done."""
+    club, author = call.club, message.author
+    known = await call.read(lambda connection: members.get(connection, club.id, author))
+    if known is None:
+        await call.write(lambda c: members.enrol(c, club.id, author, message.author_name, DEFAULT_TIER, ""))
+    if not (known and known.standing.status == "banned"):  # a lesser sanction does not lift a ban
+        await standing.change(club, author, status, until)
 
 
 def _length(action: Action, minutes: int | None) -> int:

@@ -1,0 +1,73 @@
+"""Finished games with known dice, played by the engine alone and put straight into a club's database."""
+
+from dataclasses import replace
+from itertools import count
+
+from engine import notation, seating, turns
+from engine import record as records
+from engine.analysis import evaluator, practice
+from engine.dice import Seal
+from engine.news import Ended
+from engine.table import Options, Seat
+from engine.waiting import waiting
+from storage import games, ladder
+
+_ids = (f"G{n:05}" for n in count())
+
+
+def best(position):
+    return evaluator.rate_plays(position)[0].play
+
+
+def worst(position):
+    return evaluator.rate_plays(position, plies=1)[-1].play
+
+
+def fair(position):
+    return practice.choose_play(position, "expert", position.board.pips)
+
+
+def played(players, *, seed="0", stop=lambda game: False, leaver="bo", suggesting=False):
+    """A record and its suggestions. `players` gives each one's way of choosing a play, or None to time out.
+
+    Nobody doubles, and `leaver` leaves once `stop` is true.
+    """
+    host, *others = players
+    two = len(others) == 1
+    table = seating.open_table(Options(two, len(players), window=False), Seat(host, "s"), Seal("", seed))
+    for name in others:
+        table = seating.sit(table, Seat(name, "s"))
+    table = turns.advance(seating.begin(seating.start(table, Seal("", "spare")), "nonce"))
+    while game := table.game:
+        wait = waiting(table)[0]
+        if stop(game):
+            table = turns.leave(table, leaver if two else game.box)
+        elif players[wait.player] is None:
+            table = turns.lapse(table, [wait], fair(game.position()) if wait.kind == "move" else None)
+        elif wait.kind != "move":
+            table = turns.roll(table, wait.player)
+        else:
+            play = notation.write(players[wait.player](game.position()))
+            if suggesting and wait.player == game.captain:
+                table = turns.suggest(table, game.order[2], play, 7.0)
+            table = turns.move(table, wait.player, play, 4.0)
+    ended = next(item for item in table.news if isinstance(item, Ended))
+    names = {player: player for player in players}
+    return replace(records.of(ended.game), rated=True, names=names, head_to_head=two), ended.suggestions
+
+
+def after_moves(moves):
+    return lambda game: game.moves >= moves
+
+
+async def store(club, record, suggestions=()):
+    """As a table that has closed since would have. Returns the game's new id."""
+    record, id = replace(record, game=next(_ids)), (await club.desk.club(club.club)).id
+
+    async def add(connection):
+        await games.add(connection, id, 999, record, suggestions, 0)
+        if record.rated:
+            await ladder.enter(connection, id, record.game, record.points, 0)
+
+    await club.desk.house.database.write(add)
+    return record.game

@@ -1,0 +1,93 @@
+import asyncio
+import os
+import sys
+import time
+
+from sqlalchemy import update
+
+from bot import app
+from storage import jobs, schema
+from tests.bench import big_club, measuring
+from tests.bot.moderation import games
+from tests.bot.moderation.chat import ModeratedClub, moderated_club
+from tests.club import config_for
+
+MEASURING = {"workers": {"measuring": 1}}
+
+
+async def backlog(club, count):
+    await club.meet("ann", "bo")
+    game = games.played({"ann": games.fair, "bo": games.fair}, stop=games.after_moves(4))
+    return [await games.store(club, *game) for _ in range(count)]
+
+
+async def test_a_game_is_summed_up_at_its_table_as_its_review_has_it(url):
+    async with moderated_club(url, **MEASURING) as club:
+        await club.start("ann", "bo")
+        await club.do(club.table().mover, f"/move {club.first_play()}")
+        game = await club.lose("bo")
+        await club.measured()
+        (figures,) = [text for text in club.told("table") if text.startswith(f"Game {game} in figures")]
+        reviewed = await club.do("ann", f"/review {game}")
+        assert figures.splitlines()[1] in reviewed
+
+
+async def test_a_restart_takes_up_its_own_lease_at_once_and_counts_each_game_once(url):
+    async with moderated_club(url) as club:
+        ids = await backlog(club, 3)
+        for_ever = time.time() + 86_400
+        await club.desk.house.database.write(lambda c: jobs.lease(c, "console 0 0", 0, for_ever, None))
+    async with moderated_club(url, workers={"measuring": 2}) as club:
+        await club.measured()
+        assert sorted(text.split()[1] for text in club.told("lobby")) == ids
+        assert "Ladder games (3)" in await club.do("ann", "/stats")
+
+
+async def test_a_game_that_cannot_be_measured_holds_up_no_other(url, caplog):
+    async with moderated_club(url) as club:
+        await backlog(club, 3)
+        spoil = update(schema.games).where(schema.games.c.seq == 1).values(record="{}")
+        garble = update(schema.measuring_jobs).where(schema.measuring_jobs.c.game_seq == 2).values(result="?")
+        for statement in (spoil, garble):
+            await club.desk.house.database.write(lambda c, statement=statement: c.execute(statement))
+    async with moderated_club(url, **MEASURING) as club:
+        await club.measured(left=2)
+        assert "Ladder games (1)" in await club.do("ann", "/stats")
+        assert caplog.text.count("cannot be measured") == 1
+        club.skipped = 601
+        await club.measured(left=1)
+        assert "Ladder games (2)" in await club.do("ann", "/stats")
+
+
+async def test_nothing_is_measured_before_the_chat_is_reached(tmp_path):
+    config, club = config_for(tmp_path, **MEASURING), ModeratedClub()
+    async with app.desks(config, [club.service]) as (club.desk,):
+        await backlog(club, 1)
+        club.desk.house.game_ended()
+        await asyncio.sleep(0.2)
+        assert await club.desk.house.database.read(lambda c: jobs.any_free(c, "other", time.time(), None))
+
+
+async def test_a_worker_measures_for_a_bot_that_does_not_and_takes_over_a_lapsed_lease(url):
+    async with moderated_club(url) as club:
+        await backlog(club, 3)
+        await club.desk.house.database.write(lambda c: jobs.lease(c, "killed", 0, time.time() + 1, None))
+        environment = os.environ | {"CHOUETTE_STORAGE__URL": url}
+        worker = await asyncio.create_subprocess_exec(sys.executable, "-m", "bot", "worker", env=environment)
+        try:
+            await club.measured()
+        finally:
+            worker.terminate()
+        assert await worker.wait() == 0
+        assert len(club.told("lobby")) == 3
+        assert "Ladder games (3)" in await club.do("bo", "/stats")
+
+
+async def test_the_benchmark_times_turns_while_games_wait():
+    found = await measuring.measure(games=2, turns=3, level="club")
+    assert (len(found.idle), len(found.busy)) == (6, 3)
+    assert found.fewest_waiting >= 2
+
+
+async def test_the_benchmark_of_a_big_club_gets_its_answers(url):
+    assert set(await big_club.timings(url, members=40, games=60, repeats=1)) >= {"start-up", "/flags"}

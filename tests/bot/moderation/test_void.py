@@ -1,0 +1,78 @@
+import json
+
+from engine import record as records
+from engine.verify import verify
+
+
+async def verified(club, game):
+    record = records.read((await club.say("cy", f"/verify {game}")).message.files[0].data)
+    verify(record)
+    return record
+
+
+def table(club):
+    return club.desk.clubs[club.club].tables[1].table
+
+
+async def test_a_void_live_game_scores_nothing_and_reveals_its_seed(club):
+    order = await club.start("ann", "bo", "cy")
+    game = club.table().game
+    await club.do(order[2], "/leave confirm")
+    assert "The game is void: bad connection" in await club.do("mod", f"/void {game.lower()} bad connection")
+    record = await verified(club, game)
+    assert set(record.points.values()) == {0}
+    assert record.events[-1].reason == "bad connection"
+    assert "ladder is empty" in await club.do("ann", "/ladder")
+    assert f"mod voided game {game}: bad connection" in await club.do("mod", "/log")
+
+
+async def test_a_void_finished_game_comes_off_the_ladder_and_the_sheet_once(club):
+    await club.start("ann", "bo")
+    game, _ = await club.lose("bo"), await club.lose("bo")
+    assert "it is off the ladder" in await club.do("mod", f"/void {game} engine use")
+    assert f"Game {game} is void: engine use" in club.told("table")
+    assert "void already" in await club.refused("deputy", f"/void {game}")
+    assert "#1 ann +1 (1 game)\n#2 bo -1 (1 game)" in await club.do("ann", "/ladder")
+    assert table(club).sheet.totals == {"ann": 1, "bo": -1}
+    assert json.loads(records.write(await verified(club, game)))["points"] == {"ann": 0, "bo": 0}
+
+
+async def test_a_game_of_a_closed_table_is_voided_in_the_lobby(club):
+    await club.start("ann", "bo")
+    game = club.table().game
+    await club.do("bo", "/leave confirm")
+    await club.do("ann", "/leave")
+    await club.do("mod", f"/void {game}")
+    assert f"Game {game} is void." in club.told("lobby")
+    assert "ladder is empty" in await club.do("ann", "/ladder")
+    assert "no game ZZZZZZ" in await club.refused("mod", "/void zzzzzz")
+
+
+async def test_a_moderator_cannot_void_their_own_game_even_after_being_forgotten(club):
+    await club.start("ann", "mod")
+    game = club.table().game
+    assert "another moderator" in await club.refused("mod", f"/void {game}")
+    await club.do("mod", "/leave confirm")
+    assert "another moderator" in await club.refused("mod", f"/void {game}")
+    await club.do("mod", "/forget confirm")
+    assert "another moderator" in await club.refused("mod", f"/void {game}")
+
+
+async def test_a_match_goes_on_without_its_void_game(club):
+    await club.start("ann", "bo", options="match:3")
+    await club.do("mod", f"/void {await club.lose('bo')}")
+    assert table(club).match.standing.score == (0, 0)
+    for _ in range(3):
+        assert table(club).match
+        await club.lose("bo")
+    assert "#1 ann +3 (1 game)" in await club.do("ann", "/ladder")
+
+
+async def test_a_finished_match_stands_unless_its_winner_needed_the_void_game(club):
+    await club.start("ann", "bo", options="match:2")
+    lost, won, _ = await club.lose("ann"), await club.lose("bo"), await club.lose("bo")
+    assert "changes nothing on the ladder" in await club.do("mod", f"/void {lost}")
+    assert "#1 ann +2 (1 game)" in await club.do("ann", "/ladder")
+    assert "its match is off the ladder" in await club.do("mod", f"/void {won}")
+    assert "ladder is empty" in await club.do("ann", "/ladder")
+    await verified(club, won)
