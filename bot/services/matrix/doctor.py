@@ -1,0 +1,110 @@
+"""What `chouette doctor` finds on Matrix, and how to mend it. It sends no event and touches no key."""
+
+import shlex
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from bot.service import Finding
+from bot.services.matrix import signing
+from bot.services.matrix.events import part, text
+from bot.services.matrix.homeserver import Trouble
+from bot.services.matrix.pace import is_exempt
+from bot.services.matrix.places import Places
+from bot.services.matrix.rooms import Room
+from bot.services.matrix.sanctions import NEEDS
+from bot.services.matrix.timeline import snapshot
+from engine.refusal import Refusal
+
+
+async def examine(places: Places) -> list[Finding]:
+    account, findings = places.account, []
+    try:
+        device = await account.log_in()
+        findings.append(Finding(f"Logged in to {account.config.homeserver} as {account.user}."))
+        await places.resolve()
+        await snapshot(account)
+        for club, address in places.clubs.items():
+            if room := account.rooms.joined.get(club):
+                findings += [*_club(room, address, account.user), _moderators_room(places, room, address)]
+            else:
+                findings.append(_absent(places, club, address))
+        findings += [await _keys(places, device), await _rate_limit(places)]
+    except Refusal as refusal:
+        findings.append(Finding(str(refusal), fault=True))
+    except Trouble as trouble:
+        what = f"{account.config.homeserver} cannot be used: {trouble}. Check matrix.homeserver."
+        findings.append(Finding(what, fault=True))
+    return findings
+
+
+def _absent(places: Places, club: str, address: str) -> Finding:
+    if club in places.account.rooms.invites:
+        return Finding(f"The bot is invited to {address}, and joins when it runs.", warning=True)
+    mend = f"Invite {places.account.user}; if the room is public, `chouette run` joins it."
+    return Finding(f"The bot is not in {address}. {mend}", fault=True)
+
+
+def _club(room: Room, address: str, me: str) -> Iterator[Finding]:
+    version = room.state("m.room.create").get("room_version", "1")
+    yield Finding(f"In {address}: room version {version}, {'' if room.encrypted else 'not '}encrypted.")
+    if successor := text(room.state("m.room.tombstone"), "replacement_room"):
+        yield Finding(f"{address} has been replaced by {successor}. Put that in matrix.rooms.", fault=True)
+    if not room.may_speak(me):
+        yield Finding(f"The bot may not send messages in {address}. Raise its power level.", fault=True)
+    if lacking := [kind for kind, action in NEEDS.items() if not room.may(me, action)]:
+        level = max(room.needed(NEEDS[kind]) for kind in lacking)
+        also = ", or remove a !report from the room" * ("delete" in lacking)
+        yield Finding(
+            f"In {address} the bot cannot {', '.join(lacking)} for a moderator{also}."
+            f" Give it power level {level}: in Element, /op {me} {level}",
+            warning=True,
+        )
+
+
+def _moderators_room(places: Places, club: Room, address: str) -> Finding:
+    directly = f"The moderators of {address} are written to directly"
+    if not (id := places.moderators_room(club.id)):
+        return Finding(f"No moderators' room is set. {directly}. Set matrix.moderators_room.", warning=True)
+    if why := places.unfit(club.id, id):
+        return Finding(f"The moderators' room is not used, because {why}. {directly}.", warning=True)
+    room = places.account.rooms[id]
+    if club.encrypted and not room.encrypted:
+        return Finding(f"{address} is encrypted, and its moderators' room is not.", warning=True)
+    return Finding(f"Reports and flags of {address} go to {room.address}.")
+
+
+async def _keys(places: Places, device: str) -> Finding:
+    account = places.account
+    published = await account.encryption.published()
+    needed = any(room.encrypted for id, room in account.rooms.joined.items() if id in places.clubs)
+    has_keys = bool(part(published, "device_keys", account.user, device))
+    if not device or (has_keys and not (account.folder / f"{account.user}_{device}.db").exists()):
+        return Finding(
+            f"The bot cannot encrypt: {account.folder} does not hold its token's keys. Restore the folder, or"
+            " log in with matrix.password or a fresh token.",
+            fault=needed,
+            warning=not needed,
+        )
+    if not has_keys:
+        return Finding(f"The device {device} makes its keys in {account.folder} when the bot first runs.")
+    if signing.is_signed(published, account.user, device):
+        return Finding(f"The device {device} is cross-signed. Its keys are in {account.folder}.")
+    return Finding(
+        f"The device {device} is not cross-signed, so clients distrust it. Run once with matrix.password.",
+        warning=True,
+    )
+
+
+async def _rate_limit(places: Places) -> Finding:
+    account = places.account
+    if await is_exempt(account.server):
+        return Finding("The homeserver's rate limits are lifted for the bot.")
+    user = quote(account.user, safe="")
+    url = f"{account.config.homeserver.rstrip('/')}/_synapse/admin/v1/users/{user}/override_ratelimit"
+    return Finding(
+        "The bot is not exempt from rate limits. By default all its tables share one event every 5 s."
+        " A Synapse admin lifts that with:\n"
+        'curl -X POST -H "Authorization: Bearer $ADMIN_TOKEN"'
+        f""" -d '{{"messages_per_second": 0, "burst_count": 0}}' {shlex.quote(url)}""",
+        warning=True,
+    )

@@ -1,0 +1,94 @@
+"""A message as Matrix text: plain and HTML side by side, and nobody's words as markup."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from bot.message import Line, Span
+from bot.services.matrix import links
+from bot.services.matrix.homeserver import Json
+
+PREFIX = "!"
+# An event holds 65,536 bytes. Encryption adds a third, and an edit holds its text twice.
+_MOST_BYTES = 20_000
+_LONGEST_SPAN = 1500
+
+TableLink = Callable[[int], str]
+
+
+def contents(lines: Sequence[Line], table_link: TableLink) -> list[Json]:
+    """The text of one event, or of several if it is too long for one."""
+    pages: list[list[Span]] = [[]]
+    room = _MOST_BYTES
+    for span in _spans(lines):
+        size = len(json.dumps(_plain(span) + _html(span, table_link)))
+        if size > room:
+            pages.append([])
+            room = _MOST_BYTES
+        pages[-1].append(span)
+        room -= size
+    return [_content(page, table_link) for page in pages if page]
+
+
+def _spans(lines: Sequence[Line]) -> Iterator[Span]:
+    for n, line in enumerate(lines):
+        if n:
+            yield Span("\n")
+        for span in line:
+            for start in range(0, len(span.text), _LONGEST_SPAN):
+                yield replace(span, text=span.text[start : start + _LONGEST_SPAN])
+
+
+def _content(spans: Iterable[Span], table_link: TableLink) -> Json:
+    markup = "".join(_html(span, table_link) for span in spans)
+    # With m.mentions present, nothing in the text can ping anybody who is not listed there.
+    pinged = list(dict.fromkeys(span.ref for span in spans if span.style == "mention"))
+    return {
+        "body": "".join(map(_plain, spans)),
+        "format": "org.matrix.custom.html",
+        "formatted_body": markup.replace("</code></pre><pre><code>", "").replace("</pre><br>", "</pre>"),
+        "m.mentions": {"user_ids": pinged} if pinged else {},
+    }
+
+
+def _plain(span: Span) -> str:
+    match span.style:
+        case "command":
+            return PREFIX + span.text
+        case "link" if span.ref != span.text:
+            return f"{_disarmed(span.text)} ({span.ref})"
+        case "role":
+            return f"power level {span.ref}"
+        case "code" | "block":
+            return span.text
+    return _disarmed(span.text)
+
+
+def _html(span: Span, table_link: TableLink) -> str:
+    text = html.escape(_disarmed(span.text) if span.style == "link" else _plain(span), quote=False)
+    if span.style == "block":
+        return f"<pre><code>{text}</code></pre>"
+    text = text.replace("\n", "<br>")
+    match span.style:
+        case "strong":
+            return f"<b>{text}</b>"
+        case "code" | "command":
+            return f"<code>{text}</code>"
+        case "mention" | "channel":
+            return _anchor(links.to(span.ref), text)
+        case "link":
+            return _anchor(span.ref, text)
+        case "table":
+            return _anchor(table_link(int(span.ref)), text)
+    return text
+
+
+def _anchor(address: str, text: str) -> str:
+    return f'<a href="{html.escape(address)}">{text}</a>' if address.startswith("https://") else text
+
+
+def _disarmed(text: str) -> str:
+    """Older servers and clients take @room anywhere in a text for a call to the whole room."""
+    return re.sub("@(?=room)", "@\u2060", text, flags=re.IGNORECASE)

@@ -1,0 +1,62 @@
+"""A message that a member points at, as it stands now, and only if that member can see it."""
+
+import json
+import time
+
+from bot.chat import Quoted
+from bot.services.matrix import links
+from bot.services.matrix.events import Event, part, text
+from bot.services.matrix.homeserver import Denied, path
+from bot.services.matrix.places import Places
+from engine.refusal import Refusal
+
+# One answer for every case, so that it tells nobody what exists in a room that they cannot read.
+_UNSEEN = "That leads to no message of this club that you and I can both read."
+_SEEING = json.dumps({"types": ["m.room.member", "m.room.history_visibility"]})
+
+
+async def at_link(places: Places, club: str, link: str, reader: str) -> Quoted:
+    *rooms, id = links.read(link) or [""]
+    if not id.startswith("$"):
+        raise Refusal("That is not a link to a message. Choose Share on the message, and copy its link.")
+    room = await places.account.resolve(rooms[0]) if rooms else club
+    if club not in (room, places.teams.get(room, ("",))[0]) or not await _can_see(places, room, id, reader):
+        raise Refusal(_UNSEEN)
+    event = await places.account.read(room, id)
+    if event is None:
+        raise Refusal(_UNSEEN)
+    if not event.content:
+        raise Refusal("That message has been deleted, and I never kept it.")
+    link = links.to(room, id, via=places.account.user)
+    author = places.member(club, event.sender)
+    return Quoted(f"{room} {id}", link, author, _words(places, event), event.sent_at)
+
+
+async def _can_see(places: Places, room: str, id: str, reader: str) -> bool:
+    """The specification's rule, which turns on the room's state when the message was sent."""
+    try:
+        then = await places.account.server.get(path("rooms", room, "context", id, limit=0, filter=_SEEING))
+    except Denied:
+        return False
+    state = {(event["type"], event["state_key"]): part(event, "content") for event in then.get("state", ())}
+    visibility = state.get(("m.room.history_visibility", ""), {}).get("history_visibility", "shared")
+    was = state.get(("m.room.member", reader), {}).get("membership")
+    return (
+        was == "join"
+        or visibility == "world_readable"
+        or (visibility == "invited" and was == "invite")
+        or (visibility == "shared" and places.account.rooms[room].has_joined(reader))
+    )
+
+
+def _words(places: Places, event: Event) -> str:
+    """The abuse may be in the first words or in their latest edit, so both are kept."""
+    words = event.body or text(event.relation, "key")
+    if "url" in event.content or "file" in event.content:
+        words = f"[a file] {words}"
+    source = part(event.source, "unsigned", "m.relations", "m.replace")
+    if "content" in source and (
+        edit := places.account.encryption.opened(Event.of(event.room, source, time.time()))
+    ):
+        words += f"\n[edited to] {text(part(edit.content, 'm.new_content'), 'body')}"
+    return words

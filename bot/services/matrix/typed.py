@@ -1,0 +1,44 @@
+"""The command in a message, as clients really send it: under a quotation, after a name, with pills in it."""
+
+import html
+import re
+
+from bot import commands
+from bot.commands import Command
+from bot.services.matrix import links
+from bot.services.matrix.events import Event, text
+
+_SPOKEN = ("m.text", "m.file", "m.image")  # a file's caption may be a command; a notice is another bot's
+_PILL = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>]{1,500})["'][^<>]{0,200}>([^<]{1,200})</a>""")
+_MOST_PILLS = 10
+
+
+def command_in(event: Event, names: tuple[str, ...]) -> tuple[Command, str] | None:
+    """One of our commands, and what follows it. `names` are those that the bot may be addressed by."""
+    if event.type != "m.room.message" or event.content.get("msgtype") not in _SPOKEN:
+        return None
+    if event.related("m.replace"):
+        return None
+    addressed = "|".join(map(re.escape, names))
+    words = commands.split(re.sub(rf"^@?(?:{addressed})[:,]?\s+", "", event.body, flags=re.IGNORECASE))
+    if not (words and (command := commands.find(words[0]))):
+        return None
+    return command, _with_ids(command, words[1], event)
+
+
+def _with_ids(command: Command, typed: str, event: Event) -> str:
+    """A pill is only a name in the plain text. The rest is not taken from the HTML, which eats a play's *."""
+    takes_member = any(argument.kind == "member" for argument in command.arguments)
+    markup = text(event.content, "formatted_body").rpartition("</mx-reply>")[2]
+    done = ""
+    for href, label in _PILL.findall(markup)[:_MOST_PILLS]:
+        href, label = html.unescape(href), html.unescape(label)
+        ids = links.read(href)
+        if not ids or (ids[0].startswith("@") and not takes_member):
+            continue
+        forms = (f"[{label}]({href})", href, ids[0], f"@{label}", label)
+        if form := next((form for form in forms if form in typed), None):
+            before, _, typed = typed.partition(form)
+            done += before + (ids[0] if len(ids) == 1 else href)
+            typed = re.sub(r"^:(?!\S)", "", typed)
+    return done + typed
