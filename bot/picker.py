@@ -10,20 +10,21 @@ from bot.message import Choice, Message, code, line, prose
 from bot.messages.game import dice
 from bot.messages.scene import scene
 from bot.tables.sitting import Sitting
-from engine import notation, turns
+from engine import notation, rules, turns
 from engine.board import BAR, OFF, Board, Dice
 from engine.plays import Play, Step, after_steps, legal_plays, next_steps
 from engine.refusal import Refusal
 from engine.waiting import turn_of
 
-COMMANDS = {"move": turns.move, "suggest": turns.suggest}
+COMMANDS = ("move", "suggest")
+_MOST_PLAYS = 25  # more are no help as a list
 _MOST_STEPS = 15  # one die never offers more: a side has no more checkers
 
 
 @dataclass(frozen=True, slots=True)
 class Picker:
     message: Message  # the board as it would be; its choices are the next steps
-    plays: tuple[Choice, ...]  # every whole play, rearmost checkers first and never by strength
+    plays: tuple[Choice, ...]  # every whole play or none; rearmost checkers first, never by strength
     controls: tuple[Choice, ...]  # Undo and Confirm
 
 
@@ -32,10 +33,9 @@ def picker(sitting: Sitting, member: str, choice: Choice) -> Picker:
     game = turns.live_game(sitting.table, member)
     if choice.decision not in ("", turn_of(game)) or game.dice is None:
         raise Refusal("That was for an earlier moment of the game. `/board` shows how it stands now.")
+    if choice.command == "move":  # a choice to suggest is shown to the crew alone
+        rules.check_move(game, member)
     plays = legal_plays(game.board, game.dice)
-    if choice.command == "move" or member in (game.box, game.captain):
-        # Tried and thrown away, so that whoever may not play is told before they begin.
-        COMMANDS[choice.command](sitting.table, member, notation.write(plays[0]))
 
     def leading_to(label: str, steps: Sequence[Step], **more: str) -> Choice:
         return Choice(label, choice.command, {"steps": _spelled(steps), **more}, turn_of(game))
@@ -62,7 +62,7 @@ def picker(sitting: Sitting, member: str, choice: Choice) -> Picker:
     steps = tuple(leading_to(_label(step, onward), (*made, step)) for step in onward)
     return Picker(
         Message((words,), picture=picture, choices=steps, secret=True),
-        tuple(leading_to(notation.write(play), play.steps) for play in plays),
+        tuple(leading_to(notation.write(play), play.steps) for play in plays if len(plays) <= _MOST_PLAYS),
         tuple(controls),
     )
 

@@ -30,8 +30,8 @@ class Answer:
 
     @property
     def may_be_public(self) -> bool:
-        """Not a page that somebody turns on another member's message."""
-        return self._held_public is not None
+        """A page is public only in place of the asker's own public one."""
+        return self._held_public is True
 
     async def give(self, pages: Sequence[Page], *, public: bool = False, beside: bool = False) -> None:
         """`beside` leaves the pressed message as it is, as a refusal should."""

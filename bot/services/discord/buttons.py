@@ -13,7 +13,6 @@ from bot.message import Choice, one_line
 
 log = logging.getLogger(__name__)
 
-MAX_OPTIONS = 25
 _MAX_ID, _MAX_LABEL, _ROWS, _ROW = 100, 80, 5, 5
 _STYLES = {
     **dict.fromkeys(["sit", "roll", "move", "suggest"], ButtonStyle.primary),

@@ -35,7 +35,7 @@ class Client(discord.AutoShardedClient):
         self.down = set(shards.ids)  # the shards that hear nothing just now
         self._sender = Sender(self, self.places)
         self._tables = Tables(desk, self.places, self._sender)
-        self._teams = Teams(desk, self.places, self._sender)
+        self._teams = Teams(self.places, self._sender)
 
     async def setup_hook(self) -> None:
         assert self.application_id
@@ -58,6 +58,8 @@ class Client(discord.AutoShardedClient):
             return await self._sender.send(self._lobby(guild), post)
         if post.kind == "card":
             return await self._tables.card(guild, post, table)
+        if post.lineup:
+            await moderation.call_the_roll(self.desk, guild, table.members)
         if post.to == "table":
             return await self._tables.say(guild, post, table, deadline)
         channel, place = await self._tables.channel(guild, post, table)

@@ -1,23 +1,20 @@
 """What members do: slash commands, presses, forms and the message menu, each turned into a request."""
 
+import contextlib
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
 import discord
-from discord import InteractionType, app_commands, ui
+from discord import InteractionType
 
 from bot import commands, picker
 from bot.chat import Reply, Request, Upload
-from bot.commands import Command
-from bot.commands.arguments import MAX_TYPED
-from bot.completion import completions
 from bot.desk import Desk
-from bot.message import Choice, Message, Span, line, one_line, prose, said
-from bot.services.discord import buttons, moderation, permissions, slash
+from bot.message import Choice, Message, Span, line, prose, said
+from bot.services.discord import buttons, forms, moderation, permissions, slash
 from bot.services.discord.answers import Answer
-from bot.services.discord.buttons import MAX_OPTIONS, Press
 from bot.services.discord.pages import Page, pages
 from bot.services.discord.places import Places
 from bot.services.discord.tables import Tables
@@ -25,7 +22,7 @@ from engine.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
-_MAX_COMPLETION = 100
+_FAILED = "My answer did not get through. See whether it was done, and if not, try again."
 
 
 class Exchange:
@@ -57,7 +54,7 @@ class Exchange:
         try:
             match self._interaction.type:
                 case InteractionType.autocomplete:
-                    await self._complete()
+                    await slash.complete(self._interaction, self._desk, self._request)
                 case InteractionType.application_command if "target_id" in self._data:
                     await self._report()
                 case InteractionType.application_command:
@@ -65,13 +62,11 @@ class Exchange:
                 case InteractionType.component | InteractionType.modal_submit:
                     await self._press()
         except Exception as error:
-            log.warning(
-                "An interaction failed: %r", error, exc_info=not isinstance(error, discord.HTTPException)
-            )
+            is_a_bug = not isinstance(error, discord.HTTPException | OSError)
+            log.warning("An interaction failed: %r", error, exc_info=is_a_bug)
             if self._interaction.response.is_done():
-                await self._answer.give(
-                    [Page("My answer did not get through. Look, and try again.")], beside=True
-                )
+                with contextlib.suppress(discord.HTTPException, OSError):
+                    await self._answer.give([Page(_FAILED)], beside=True)
 
     async def _slash(self) -> None:
         command = commands.find(self._request.command)
@@ -91,36 +86,20 @@ class Exchange:
         quoted = moderation.quoted(message, author, self._desk.settings(self._request.club))
         await self._carry_out(replace(self._request, command="report", quoted=quoted))
 
-    async def _complete(self) -> None:
-        request, command = self._request, commands.find(self._request.command)
-        focused = next(option for option in self._data["options"] if option.get("focused"))
-        found: list[app_commands.Choice[str | int | float]] = []
-        for argument in command.arguments if command else ():
-            if argument.name == focused["name"]:
-                club, typed = await self._desk.club(request.club), str(focused["value"])
-                found = [
-                    app_commands.Choice(
-                        name=one_line(each.label, _MAX_COMPLETION),
-                        value=int(each.value) if argument.kind == "integer" else each.value,
-                    )
-                    for each in completions(club, request.member.id, request.command, argument, typed)
-                ]
-        await self._interaction.response.autocomplete(found[:MAX_OPTIONS])
-
     async def _press(self) -> None:
         press = buttons.pressed(self._data["custom_id"], self._data.get("values", ()))
         command = press and commands.find(press.choice.command)
         if not press or not command:
             await self._interaction.response.send_message("That button is from an older bot.", ephemeral=True)
             return
-        choice, args = press.choice, press.choice.args | _filled_in(self._data)
+        choice, args = press.choice, press.choice.args | forms.filled_in(self._data)
         table = press.table or self._request.table
         request = replace(
             self._request, command=command.name, args=args, decision=choice.decision, table=table
         )
         asks = any(argument.required and argument.name not in args for argument in command.arguments)
         if asks and command.name not in picker.COMMANDS:
-            await self._interaction.response.send_modal(_form(command, press))
+            await self._interaction.response.send_modal(forms.form(command, press))
             return
         if command.cost == "studies" and not press.in_place:
             await self._answer.think(public=command.public)
@@ -142,44 +121,44 @@ class Exchange:
         except Refusal as refusal:
             await self._give(request, Reply(False, said(str(refusal))))
             return
-        menu = shown.plays if len(shown.plays) <= MAX_OPTIONS else ()
-        steps = shown.message.choices
-        rows = [*(steps[n : n + 5] for n in range(0, len(steps), 5)), shown.controls]
-        views = buttons.views(rows, request.table, request.command, menu)
+        rows = [*buttons.rows(shown.message.choices), shown.controls]
+        views = buttons.views(rows, request.table, request.command, shown.plays)
         message = await self._desk.house.easel.illustrate(shown.message)
         await self._answer.give(pages(message, lambda _: None, views))
 
     async def _carry_out(self, request: Request, *, turns_page: bool = False) -> None:
-        table = self._desk.table_of(request.club, request.member.id)
-        place = table and self._places.of(request.club, table.number)
-        on_team = table is not None and request.member.id in table.team
-        chat = place.team if place and not place.exposed else 0
-        if request.command == "team" and on_team and not chat:
-            refusal = "The team has no chat that is hidden from the box. Use the Suggestions button."
-            await self._give(request, Reply(False, said(refusal)))
-            return
-        reply = await self._desk.request(request)
+        command, chat = commands.find(request.command), self._team_chat(request)
+        if request.command == "team" and chat == 0:
+            reply = Reply(False, said("The team has no chat that is hidden from the box."))
+        else:
+            reply = await self._desk.request(request)
         if await moderation.pardoned(self._desk, self._guild, request.member) and not reply.ok:
             reply = await self._desk.request(request)
-        command = commands.find(request.command)
-        if reply.ok and not reply.message and command and command.discreet:
-            if not chat:
-                reply = Reply(True, said("The team finds it behind the Suggestions button."))
-            elif chat != self._interaction.channel_id:
-                reply = Reply(
-                    True, said(line("The team has it, in ", Span("chat", "channel", str(chat)), "."))
-                )
+        if reply.ok and command and command.discreet and chat != self._interaction.channel_id:
+            where = (
+                line("in ", Span("its chat", "channel", str(chat)))
+                if chat
+                else "behind the Suggestions button"
+            )
+            reply = Reply(True, reply.message or said(line("The team finds it ", where, ".")))
         if turns_page and not self._answer.may_be_public:
             reply = replace(reply, public=False)
         await self._give(request, reply)
+
+    def _team_chat(self, request: Request) -> int | None:
+        """The asker's: 0 if their team has none that the box cannot read, and None if they have no team."""
+        table = self._desk.table_of(request.club, request.member.id)
+        if table is None or request.member.id not in table.team:
+            return None
+        place = self._places.of(request.club, table.number)
+        return place.team if place and not place.exposed else 0
 
     async def _give(self, request: Request, reply: Reply) -> None:
         club, message = request.club, reply.message
         table = self._desk.table_of(club, request.member.id)
         if table and (trouble := self._tables.trouble(self._guild, table)):
-            message = replace(
-                message or Message(), prompt=(*(message.prompt if message else ()), prose(trouble))
-            )
+            message = message or Message()
+            message = replace(message, prompt=(*message.prompt, prose(trouble)))
         if message is None:
             await self._answer.withdraw()
             return
@@ -200,19 +179,3 @@ async def turn_away(interaction: discord.Interaction) -> None:
         f"A club is a server that I am in. Type `/help` in one, or [add me to yours](<{link}>).",
         ephemeral=True,
     )
-
-
-def _form(command: Command, press: Press) -> ui.Modal:
-    form = ui.Modal(title=f"/{command.name}", custom_id=buttons.custom_id(press))
-    for argument in command.arguments:
-        if argument.required and argument.name not in press.choice.args:
-            hint = one_line(", ".join(argument.choices) or argument.help, _MAX_COMPLETION)
-            name = argument.name
-            form.add_item(ui.TextInput(label=name, custom_id=name, placeholder=hint, max_length=MAX_TYPED))
-    form.stop()
-    return form
-
-
-def _filled_in(data: Mapping[str, Any]) -> dict[str, str]:
-    fields = (field for row in data.get("components", ()) for field in row["components"])
-    return {field["custom_id"]: field["value"] for field in fields}

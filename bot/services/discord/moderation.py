@@ -1,7 +1,9 @@
 """Discord's own moderation: quoting a message, acting for a moderator, and hearing what was done."""
 
+import asyncio
 import contextlib
 import re
+from collections.abc import Collection
 from datetime import UTC, datetime
 
 import discord
@@ -64,14 +66,16 @@ async def carry_out(guild: discord.Guild, moderator: Member, sanction: Sanction,
         raise Refusal(f"Discord would not let me {sanction.kind}. Do it yourself, in Discord.") from None
 
 
-async def departed(desk: Desk, guild: discord.Guild, member: str) -> None:
-    """A member is found to be gone, though no event said so."""
-    banned = False
-    if guild.me.guild_permissions.ban_members:
-        with contextlib.suppress(discord.NotFound):
-            banned = bool(await guild.fetch_ban(discord.Object(member)))
-    if desk.table_of(str(guild.id), member):  # one whose ban we have heard of has no seat
-        await desk.standing(str(guild.id), member, "banned" if banned else "left")
+async def call_the_roll(desk: Desk, guild: discord.Guild, seated: Collection[str]) -> None:
+    """Finds who has left the server, which without the members intent no event tells."""
+    club, found = str(guild.id), await asyncio.gather(*(permissions.find_member(guild, id) for id in seated))
+    for id in (id for id, member in zip(seated, found, strict=True) if member is None):
+        banned = False
+        if guild.me.guild_permissions.ban_members:
+            with contextlib.suppress(discord.NotFound):
+                banned = bool(await guild.fetch_ban(discord.Object(id)))
+        if desk.table_of(club, id):  # one whose ban we have heard of has no seat
+            await desk.standing(club, id, "banned" if banned else "left")
 
 
 async def pardoned(desk: Desk, guild: discord.Guild, member: Member) -> bool:

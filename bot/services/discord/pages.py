@@ -18,7 +18,7 @@ class Page:
     content: str
     attached: tuple[File, ...] = ()
     view: ui.View = field(default_factory=buttons.no_buttons)
-    pinged: tuple[int, ...] = ()
+    pinged: frozenset[str] = frozenset()
 
     @property
     def files(self) -> list[discord.File]:
@@ -30,7 +30,7 @@ class Page:
 
     @property
     def mentions(self) -> discord.AllowedMentions:
-        users = [discord.Object(id) for id in self.pinged]
+        users = [discord.Object(id) for id in self.pinged if f"<@{id}>" in self.content]
         return discord.AllowedMentions(everyone=False, roles=False, users=users, replied_user=False)
 
 
@@ -40,7 +40,7 @@ def pages(
     """The files and the buttons come under the last of the words."""
     lines = (*message.lines, *message.prompt)
     spans = (span for line in lines for span in line)
-    pinged = tuple({int(span.ref) for span in spans if span.style == "mention" and span.ref.isdigit()})
+    pinged = frozenset(span.ref for span in spans if span.style == "mention")
     *first, last = markdown.contents(lines, threads, footer)
     files = [message.files[n : n + _MAX_FILES] for n in range(0, len(message.files) or 1, _MAX_FILES)]
     return [

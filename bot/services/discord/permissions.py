@@ -71,6 +71,10 @@ def fit_for_tables(channels: Iterable[object], me: discord.Member) -> list[disco
     return [c for c in channels if isinstance(c, discord.TextChannel) and not unfit(c, me)]
 
 
+def public(guild: discord.Guild) -> list[discord.TextChannel]:
+    return [c for c in guild.text_channels if c.permissions_for(guild.default_role).view_channel]
+
+
 def moderates(permissions: Permissions) -> bool:
     return permissions.administrator or permissions.moderate_members or permissions.manage_guild
 

@@ -102,8 +102,7 @@ class DiscordService(Service):
         guild = self._server(club)
         if why := permissions.unfit(guild.get_channel(int(channel)), guild.me):
             chosen = self._client.desk.settings(club).channels
-            public = (c for c in guild.text_channels if c.permissions_for(guild.default_role).view_channel)
-            fit = [] if chosen else permissions.fit_for_tables(public, guild.me)
+            fit = [] if chosen else permissions.fit_for_tables(permissions.public(guild), guild.me)
             raise Refusal(why + (f" Tables can be opened in #{fit[0].name}." if fit else ""))
 
     async def channel(self, club: str, text: str, *, private: bool) -> str:

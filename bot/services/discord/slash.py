@@ -4,21 +4,23 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import discord
 from discord import AppCommandOptionType as Type
+from discord.app_commands import Choice
 
 from bot import commands
+from bot.chat import Request
 from bot.commands import Command
 from bot.commands.arguments import MAX_TYPED, Argument
-from bot.completion import completes
+from bot.completion import completes, completions
 from bot.desk import Desk
 from bot.message import one_line
 from bot.services.discord.moderation import REPORT
 
 SYNCED = "commands"  # the note that holds a hash of what Discord was last given
-_MAX_DESCRIPTION = 100
+_MAX_LABEL, _MAX_COMPLETIONS = 100, 25
 _IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1
 _TYPES = {
     "integer": Type.integer,
@@ -57,6 +59,22 @@ def arguments(command: Command, data: Mapping[str, Any]) -> dict[str, str]:
     }
 
 
+async def complete(interaction: discord.Interaction, desk: Desk, request: Request) -> None:
+    command, data = commands.find(request.command), cast(Mapping[str, Any], interaction.data)
+    focused = next(option for option in data["options"] if option.get("focused"))
+    club, found = await desk.club(request.club), []
+    argument = next((a for a in command.arguments if a.name == focused["name"]), None) if command else None
+    if argument:
+        found = completions(club, request.member.id, request.command, argument, str(focused["value"]))
+    as_number = argument is not None and argument.kind == "integer"
+    await interaction.response.autocomplete(
+        [
+            Choice(name=one_line(each.label, _MAX_LABEL), value=int(each.value) if as_number else each.value)
+            for each in found[:_MAX_COMPLETIONS]
+        ]
+    )
+
+
 def _typed(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -68,7 +86,7 @@ def _command(command: Command) -> dict[str, object]:
     return {
         "name": command.name,
         "type": discord.AppCommandType.chat_input.value,
-        "description": one_line(command.help, _MAX_DESCRIPTION),
+        "description": one_line(command.help, _MAX_LABEL),
         "options": [_option(command, argument) for argument in required_first],
         "contexts": [_IN_SERVERS, *[_IN_DIRECT_MESSAGES] * (command.name == "help")],
     }
@@ -78,7 +96,7 @@ def _option(command: Command, argument: Argument) -> dict[str, object]:
     kind = _TYPES.get(argument.kind, Type.string)
     option: dict[str, object] = {
         "name": argument.name,
-        "description": one_line(argument.help, _MAX_DESCRIPTION),
+        "description": one_line(argument.help, _MAX_LABEL),
         "required": argument.required,
     }
     if argument.choices:

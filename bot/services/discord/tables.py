@@ -32,12 +32,10 @@ class Tables:
         if table.phase == "closed" and not self._places.of(*key):
             return None
         channel, place = await self.channel(guild, post, table)
-        moved = f"Played in <#{place.thread}>" * (place.thread not in (0, place.card, channel.id))
-        words = markdown.contents(post.message.lines, lambda _: None, moved)[0]
-        embed = discord.Embed(description=words, colour=_CLOSED if table.phase == "closed" else _OPEN)
         (view,) = buttons.views(buttons.rows(post.message.choices), table.number)
         card = None
         if place.card:
+            embed = _face(post, table, place)
             with contextlib.suppress(discord.NotFound):
                 card = await channel.get_partial_message(place.card).edit(embed=embed, view=view)
         if table.phase == "closed":
@@ -46,6 +44,7 @@ class Tables:
             self._presses.pop(key, None)
             return card
         if card is None:
+            embed = _face(post, table, replace(place, card=0))
             card = await channel.send(embed=embed, view=view, nonce=nonce(post.key, channel.id))
             place = await self._places.keep(*key, replace(place, card=card.id))
             await self._desk.note(f"lobby:{club}", str(channel.id))
@@ -111,8 +110,7 @@ class Tables:
         if isinstance(channel, discord.TextChannel):
             return channel
         chosen = [guild.get_channel(int(id)) for id in self._desk.settings(str(guild.id)).channels]
-        public = [c for c in guild.text_channels if c.permissions_for(guild.default_role).view_channel]
-        return next(iter(permissions.fit_for_tables([*chosen, *public], guild.me)), None)
+        return next(iter(permissions.fit_for_tables([*chosen, *permissions.public(guild)], guild.me)), None)
 
     async def _new_thread(
         self,
@@ -150,9 +148,16 @@ class Tables:
         """Only for tidiness, since a stale button changes nothing."""
         turn, press = self._turns.pop(key, None), self._presses.pop(key, None)
         try:
-            if press and not press.is_expired():
+            if press and self._desk.house.now() < press.expires_at.timestamp():
                 await press.edit_original_response(view=None)
             elif turn and turn.id != newest.id:
                 await turn.edit(view=None)
         except discord.HTTPException as error:
             log.debug("An old turn keeps its buttons: %s", error)
+
+
+def _face(post: Post, table: TableView, place: Place) -> discord.Embed:
+    """A thread that does not hang from the card is linked from it."""
+    link = f"Played in <#{place.thread}>" * (place.thread not in (0, place.card, place.channel))
+    (words,) = markdown.contents(post.message.lines, lambda _: None, link)
+    return discord.Embed(description=words, colour=_CLOSED if table.phase == "closed" else _OPEN)

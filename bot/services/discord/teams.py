@@ -6,17 +6,16 @@ from dataclasses import replace
 import discord
 
 from bot.chat import Post
-from bot.desk import Desk
 from bot.message import line, prose, said, strong
-from bot.services.discord import moderation, permissions
+from bot.services.discord import permissions
 from bot.services.discord.places import Place, Places
 from bot.services.discord.sending import QUIET_MINUTES, Code, Sender
 from bot.tables.view import TableView
 
 
 class Teams:
-    def __init__(self, desk: Desk, places: Places, sender: Sender) -> None:
-        self._desk, self._places, self._sender = desk, places, sender
+    def __init__(self, places: Places, sender: Sender) -> None:
+        self._places, self._sender = places, sender
 
     async def say(self, channel: discord.TextChannel, place: Place, post: Post, table: TableView) -> None:
         try:
@@ -38,8 +37,8 @@ class Teams:
             place = await self._new_thread(channel, place, post, table)
             if not place.team:
                 return
-        place = await self._admit(channel.guild, place, post, table)
-        overheard = await self._overheard(channel, place, post, table)
+        place = await self._admit(place, post, table)
+        overheard = await self._overheard(channel, place, table)
         if post.message.lines and not (overheard and post.kind == "note"):
             await self._sender.send(place.team, post)
         if overheard and not place.exposed:
@@ -74,7 +73,7 @@ class Teams:
             return place
         return await self._keep(post, table, replace(place, team=thread.id, game=table.game or ""))
 
-    async def _admit(self, guild: discord.Guild, place: Place, post: Post, table: TableView) -> Place:
+    async def _admit(self, place: Place, post: Post, table: TableView) -> Place:
         """Leaves exactly the team in the thread."""
         if place.teammates == table.team:
             return place
@@ -85,32 +84,22 @@ class Teams:
             if member not in place.teammates:
                 try:
                     await self._sender.client.http.add_user_to_thread(place.team, member)
-                except (discord.NotFound, discord.Forbidden) as error:
+                except (discord.NotFound, discord.Forbidden) as error:  # gone, or shut out of the channel
                     if error.code == Code.UNKNOWN_CHANNEL:
                         raise
-                    await self._present(guild, member)  # or else they cannot see the channel
         return await self._keep(post, table, replace(place, teammates=table.team))
 
-    async def _overheard(
-        self, channel: discord.TextChannel, place: Place, post: Post, table: TableView
-    ) -> bool:
+    async def _overheard(self, channel: discord.TextChannel, place: Place, table: TableView) -> bool:
         """Whether the box can read the thread by right. A box that has been added to it is put out.
 
         It is asked before each post, because without the members intent Discord announces neither.
         """
-        box = await self._present(channel.guild, table.box) if table.box in table.members else None
+        box = await permissions.find_member(channel.guild, table.box) if table.box in table.members else None
         if box is None:
             return False
-        if post.kind == "note":
-            with contextlib.suppress(discord.NotFound):
-                await self._sender.client.http.remove_user_from_thread(place.team, box.id)
+        with contextlib.suppress(discord.NotFound):
+            await self._sender.client.http.remove_user_from_thread(place.team, box.id)
         return channel.permissions_for(box).manage_threads
-
-    async def _present(self, guild: discord.Guild, id: str) -> discord.Member | None:
-        member = await permissions.find_member(guild, id)
-        if member is None:
-            self._desk.house.tasks.start(moderation.departed(self._desk, guild, id))
-        return member
 
     async def _keep(self, post: Post, table: TableView, place: Place) -> Place:
         return await self._places.keep(post.club, table.number, place)

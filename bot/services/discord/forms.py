@@ -1,0 +1,30 @@
+"""The form that asks for what a choice leaves out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from discord import ui
+
+from bot.commands import Command
+from bot.commands.arguments import MAX_TYPED
+from bot.message import one_line
+from bot.services.discord import buttons
+from bot.services.discord.buttons import Press
+
+_MAX_HINT = 100
+
+
+def form(command: Command, press: Press) -> ui.Modal:
+    modal = ui.Modal(title=f"/{command.name}", custom_id=buttons.custom_id(press))
+    for argument in command.arguments:
+        if argument.required and argument.name not in press.choice.args:
+            hint = one_line(", ".join(argument.choices) or argument.help, _MAX_HINT)
+            name = argument.name
+            modal.add_item(ui.TextInput(label=name, custom_id=name, placeholder=hint, max_length=MAX_TYPED))
+    modal.stop()  # its id says all, so the library need not listen for it
+    return modal
+
+
+def filled_in(data: Mapping[str, Any]) -> dict[str, str]:
+    fields = (field for row in data.get("components", ()) for field in row["components"])
+    return {field["custom_id"]: field["value"] for field in fields}

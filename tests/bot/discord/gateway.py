@@ -1,0 +1,81 @@
+"""simcord's Discord behind a real HTTP and WebSocket server on loopback, for logging in and reconnecting."""
+
+import contextlib
+import json
+from unittest.mock import patch
+
+import discord
+import yarl
+from aiohttp import test_utils, web
+from discord.gateway import DiscordWebSocket
+from simcord.backend import Backend, serializers
+from simcord.backend.errors import BackendError
+from simcord.http import router
+
+from tests.bot.discord.strict import Strict
+
+TOKEN = "the.right.token"
+_HELLO, _IDENTIFY = 10, 2
+
+
+class Gateway:
+    def __init__(self):
+        self.backend, self.identified, self.socket = Backend(), [], None
+        self.outages = 0  # so many requests fail first
+
+    async def answer(self, request):
+        if self.outages:
+            self.outages -= 1
+            return _json({"message": "Service Unavailable"}, 503)
+        if request.headers["Authorization"] != f"Bot {TOKEN}":
+            return _json({"message": "401: Unauthorized", "code": 0}, 401)
+        body, path = (
+            await request.json() if request.can_read_body else None,
+            request.path.removeprefix("/api"),
+        )
+        try:
+            return _json(
+                router.dispatch(self.backend, request.method, path, json=body, params=dict(request.query))
+            )
+        except BackendError as error:
+            return _json(error.to_json(), error.status)
+
+    async def talk(self, request):
+        self.socket = socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": _HELLO, "d": {"heartbeat_interval": 45_000}})
+        async for frame in socket:
+            said = frame.json()
+            if said["op"] == _IDENTIFY:
+                self.identified.append(said["d"])
+                ready = {
+                    "user": serializers.user_payload(self.backend.bot_user),
+                    "guilds": [],
+                    "session_id": "1",
+                }
+                ready |= {
+                    "resume_gateway_url": str(request.url.with_query(None)),
+                    "shard": said["d"]["shard"],
+                }
+                await self.tell("READY", ready)
+        return socket
+
+    async def tell(self, event, data):
+        await self.socket.send_json({"op": 0, "s": 1, "t": event, "d": data})
+
+
+def _json(body, status=200):
+    return web.Response(body=json.dumps(body).encode(), status=status, content_type="application/json")
+
+
+@contextlib.asynccontextmanager
+async def loopback_discord():
+    gateway, application = Gateway(), web.Application()
+    application.add_routes([web.get("/", gateway.talk), web.route("*", "/api/{path:.*}", gateway.answer)])
+    async with test_utils.TestServer(application, host="127.0.0.1") as server:
+        with (
+            Strict().applied(),
+            patch.object(discord.http.Route, "BASE", f"http://127.0.0.1:{server.port}/api"),
+            patch.object(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://127.0.0.1:{server.port}/")),
+        ):
+            yield gateway

@@ -1,0 +1,47 @@
+import hashlib
+import re
+import subprocess
+
+from tests.bot.discord.stage import labels, shown
+
+MATCH_FILE = b""" 1 point match
+
+ Game 1
+ Ann : 0                         Bo : 0
+  1) 31: 24/23 13/10             42: 8/4 6/4
+  2) 65: 24/13
+"""
+
+
+async def test_a_run_of_the_solitaire_is_played_in_one_private_message_and_its_dice_recompute(stage):
+    run, longest = await stage.say("ann", "/blots"), 0
+    commitment = re.search(r"Commitment: `(\w+)", run.content)[1]
+    while longest < 2:  # half of all runs end at their first roll
+        await stage.press("ann", run, labels(run)[0])
+        while "Server seed" not in run.content:
+            assert len(run.attachments) == 1
+            await stage.press("ann", run, labels(run)[0])
+        text = shown(run)
+        assert hashlib.sha256(re.search(r"Server seed: `(\w+)", text)[1].encode()).hexdigest() == commitment
+        shell = subprocess.run(
+            ["sh", "-c", re.search("for n in .*", text)[0]], capture_output=True, text=True
+        )
+        rolls = re.findall(r"\d+-\d+", re.search("Rolls: .*", text)[0])
+        assert [roll.replace(" ", "-") for roll in shell.stdout.splitlines()] == rolls
+        commitment, longest = re.findall("[0-9a-f]{64}", text)[-1], len(rolls)
+    assert [message.id for message in stage.messages(stage.lobby, "ann")] == [run.id] and run.ephemeral
+
+
+async def test_an_attached_match_file_and_a_finished_game_are_reviewed_in_private(stage):
+    review = await stage.slash("cy", "review", file=("evening.mat", MATCH_FILE))
+    assert review.ephemeral and "Ann played 3-1" in shown(review) and "8/5 6/5" in shown(review)
+    assert "over 1,000 KB" in (await stage.slash("cy", "review", file=("film.mat", bytes(2_000_000)))).content
+
+    await stage.start("ann", "bo")
+    await stage.say(stage.table().mover, f"/move {stage.plays()[0]}")
+    await stage.say("bo", "/leave confirm")
+    result = next(message for message in stage.messages(stage.thread) if "Review" in labels(message))
+    review = await stage.press("ann", result, "Review")
+    assert review.ephemeral and "PR" in review.content
+    replay = await stage.say("ann", "/replay")
+    assert (await replay.attachments[0].read()).startswith(b"GIF")
