@@ -2,10 +2,12 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 
+from bot import commands
 from bot.config import Config
 from bot.desk import Desk
 from bot.pictures import Easel
@@ -47,6 +49,8 @@ async def serve(config: Config, services: Sequence[Service]) -> None:
         for desk in opened:
             tables = sum(len(club.tables) for club in desk.clubs.values())
             log.info("Serving %s. Open tables: %s", desk.house.service.name, tables)
+        if any(service.remote for service in services):
+            _limber_up(opened[0].house.easel)
         loops = [asyncio.create_task(desk.house.service.run(desk)) for desk in opened]
         loops.append(asyncio.create_task(opened[0].house.database.keep_shares()))
         try:
@@ -56,3 +60,11 @@ async def serve(config: Config, services: Sequence[Service]) -> None:
             for loop in loops:
                 loop.cancel()
             await asyncio.wait(loops)
+
+
+def _limber_up(easel: Easel) -> None:
+    """Pays now for what would otherwise hold up somebody's move."""
+    commands.every()
+    easel.warm()
+    # A full collection stops every table while it runs. What is here now is mostly here for good.
+    gc.freeze()

@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import TypeVarTuple
 
 from bot.message import File, Message, ScoreSheet, signed
+from engine.board import START
 from render import board, sheet, words
-from render.scene import Scene
+from render.scene import CubeFace, Scene, Sitter
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +21,12 @@ _MAX_ALT = 1024
 class Easel:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2, "drawing")
+
+    def warm(self) -> None:
+        """Starts on a board that nobody wants: the first costs as much as fifty, in fonts and tiles."""
+        sitters = (Sitter("Ann", "box", 1, to_act=True), Sitter("Bo", "captain", -1, CubeFace(1, "centre")))
+        for turn in (0, 1):
+            self._threads.submit(board.draw, Scene(START, turn, sitters, "Ann to play", (6, 5)))
 
     async def draw(self, picture: Callable[[*Args], bytes], *args: *Args) -> bytes:
         return await asyncio.get_running_loop().run_in_executor(self._threads, picture, *args)

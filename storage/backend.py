@@ -3,12 +3,15 @@
 import contextlib
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TypeVar
 
 from sqlalchemy.exc import DataError, IntegrityError, SQLAlchemyError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+T = TypeVar("T")
+Job = Callable[[AsyncConnection], Awaitable[T]]  # it may await nothing but its connection
 
 
 class Unavailable(Exception):
@@ -39,9 +42,6 @@ class Share:
 class Backend(ABC):
     """Its locks go when its process does, however that ends."""
 
-    engine: AsyncEngine
-    patience: ClassVar[float | None] = None  # seconds for one piece of work
-
     @abstractmethod
     async def is_current(self) -> bool:
         """Whether the schema is this release's. What is not ours to change is refused, untouched."""
@@ -50,8 +50,11 @@ class Backend(ABC):
     async def upgrade(self) -> None: ...
 
     @abstractmethod
-    async def begin(self, connection: AsyncConnection) -> None:
-        """Begins a transaction that writes."""
+    async def read(self, job: Job[T]) -> T: ...
+
+    @abstractmethod
+    async def write(self, job: Job[T]) -> T:
+        """In one transaction, and never two at once."""
 
     async def committed(self) -> bool:
         """Whether the last transaction was stored all the same, although its COMMIT failed."""

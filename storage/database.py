@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import math
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, NoReturn, TypeVar
 
 from sqlalchemy import make_url
@@ -12,14 +12,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
 from storage import ownership
-from storage.backend import Backend, Rejected, Unavailable, as_unavailable
+from storage.backend import Backend, Job, Rejected, Unavailable, as_unavailable
 
 __all__ = ["Database", "Job", "Rejected", "Unavailable"]
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-Job = Callable[[AsyncConnection], Awaitable[T]]
 _Waiting = tuple[Job[Any], asyncio.Future[Any]]
 _LAST_WRITES_SECONDS = 2
 
@@ -52,8 +51,8 @@ class Database:
         await ownership.keep(self._backend, self._shares)
 
     async def read(self, job: Job[T]) -> T:
-        async with self._patiently(), self._backend.engine.connect() as connection:
-            return await job(connection)
+        with self._watched():
+            return await self._backend.read(job)
 
     async def write(self, job: Job[T]) -> T:
         """Returns if the job is on disk, and raises if it is not.
@@ -75,17 +74,21 @@ class Database:
 
     async def _commit(self, batch: list[_Waiting]) -> None:
         results: list[Any] = []
-        culprit = None
+        culprit: _Waiting | None = None
+
+        async def together(connection: AsyncConnection) -> None:
+            nonlocal culprit
+            for culprit in batch:
+                results.append(await culprit[0](connection))
+            culprit = None
+
         try:
-            async with self._patiently(), self._backend.engine.begin() as connection:
-                await self._backend.begin(connection)
-                for culprit in batch:
-                    results.append(await culprit[0](connection))
-                culprit = None
+            with self._watched():
+                await self._backend.write(together)
         except Exception as error:
             if culprit and type(error) is not Unavailable:
                 # One job's fault is its own: the others go round again.
-                culprit[1].set_exception(error)
+                _fail([culprit], error)
                 self._waiting[:0] = [waiting for waiting in batch if waiting is not culprit]
                 return
             if len(results) < len(batch) or not await self._committed_after_all():
@@ -101,19 +104,18 @@ class Database:
         """A COMMIT that went unanswered may have been carried out. Nothing is written until that is known."""
         while True:
             try:
-                async with self._patiently():
+                with self._watched():
                     return await self._backend.committed()
             except Unavailable as error:
                 waiting, self._waiting = self._waiting, []
                 _fail(waiting, error)
             await asyncio.sleep(0.25)
 
-    @contextlib.asynccontextmanager
-    async def _patiently(self) -> AsyncIterator[None]:
+    @contextlib.contextmanager
+    def _watched(self) -> Iterator[None]:
         try:
             with as_unavailable():
-                async with asyncio.timeout(self._backend.patience):
-                    yield
+                yield
         except Unavailable as error:
             if not isinstance(error, Rejected) and self.well_since < math.inf:
                 self.well_since = math.inf

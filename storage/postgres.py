@@ -5,7 +5,7 @@ import contextlib
 import importlib.util
 import uuid
 from collections.abc import AsyncIterator, Collection
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, CursorResult, delete, text
 from sqlalchemy.dialects.postgresql import insert
@@ -13,9 +13,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from engine.refusal import Refusal
 from storage import migrate
-from storage.backend import Backend, Share, Unavailable, as_unavailable
+from storage.backend import Backend, Job, Share, Unavailable, as_unavailable
 from storage.schema import service_notes as notes
 
+T = TypeVar("T")
+
+PATIENCE = 30.0  # seconds for one job, after which the server is taken to hang
 _GATE = int.from_bytes(b"chouette")
 _WRITERS = "database"  # in the services' notes, each process has one row under this name
 # The server lets go of a machine that has vanished, with its locks, after about a minute.
@@ -42,8 +45,6 @@ _END_OLD_SESSIONS = """
 
 
 class Postgres(Backend):
-    patience = 30
-
     def __init__(self, url: URL) -> None:
         if not importlib.util.find_spec("asyncpg"):
             raise Refusal(
@@ -51,7 +52,7 @@ class Postgres(Backend):
             )
         if mode := url.query.get("sslmode"):  # as hosts write it; asyncpg has another name for it
             url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
-        self.engine = create_async_engine(
+        self._engine = create_async_engine(
             url,
             hide_parameters=True,  # errors would otherwise print live seeds
             pool_pre_ping=True,
@@ -62,26 +63,30 @@ class Postgres(Backend):
         self._session: AsyncConnection | None = None  # holds the locks
 
     async def is_current(self) -> bool:
-        async with asyncio.timeout(self.patience), self.engine.connect() as connection:
-            return await connection.run_sync(migrate.is_current)
+        return await self.read(lambda connection: connection.run_sync(migrate.is_current))
 
     async def upgrade(self) -> None:
-        async with self.engine.begin() as connection:
+        async with self._engine.begin() as connection:
             await connection.run_sync(migrate.upgrade)
 
-    async def begin(self, connection: AsyncConnection) -> None:
+    async def read(self, job: Job[T]) -> T:
+        async with asyncio.timeout(PATIENCE), self._engine.connect() as connection:
+            return await job(connection)
+
+    async def write(self, job: Job[T]) -> T:
         self._marks += 1
-        await connection.execute(_MARK, {"service": _WRITERS, "key": self._me, "value": str(self._marks)})
+        async with asyncio.timeout(PATIENCE), self._engine.begin() as connection:
+            await connection.execute(_MARK, {"service": _WRITERS, "key": self._me, "value": str(self._marks)})
+            return await job(connection)
 
     async def committed(self) -> bool:
-        async with self.engine.connect() as connection:
-            last = await connection.scalar(_LAST_MARK, {"service": _WRITERS, "key": self._me, "value": ""})
-            return last == str(self._marks)
+        mine = {"service": _WRITERS, "key": self._me, "value": ""}
+        return await self.read(lambda connection: connection.scalar(_LAST_MARK, mine)) == str(self._marks)
 
     @contextlib.asynccontextmanager
     async def gate(self) -> AsyncIterator[None]:
         await self._end_session()
-        self._session = await self.engine.connect()
+        self._session = await self._engine.connect()
         await self._session.execution_options(isolation_level="AUTOCOMMIT")
         # The server may not have noticed yet that our last session is dead, and would keep its locks for it.
         name = f"chouette locks {self._me}"
@@ -117,16 +122,16 @@ class Postgres(Backend):
             async with asyncio.timeout(1):
                 await self._end_session()
                 if self._marks:
-                    async with self.engine.begin() as connection:
+                    async with self._engine.begin() as connection:
                         mine = (notes.c.service == _WRITERS) & (notes.c.key == self._me)
                         await connection.execute(delete(notes).where(mine))
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(1):
-                await self.engine.dispose()
+                await self._engine.dispose()
 
     async def _ask(self, query: str, **values: object) -> CursorResult[Any]:
         assert self._session is not None
-        async with asyncio.timeout(self.patience):
+        async with asyncio.timeout(PATIENCE):
             return await self._session.execute(text(query), values)
 
     async def _end_session(self) -> None:

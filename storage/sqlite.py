@@ -4,15 +4,22 @@ import asyncio
 import contextlib
 import sqlite3
 from collections.abc import AsyncIterator, Collection
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, NullPool, create_engine, event
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy import URL, NullPool, QueuePool, create_engine
 
-from storage import migrate
-from storage.backend import Backend, Share
+from storage import blocking, migrate
+from storage.backend import Backend, Job, Share
+
+T = TypeVar("T")
+
+PATIENCE = 5.0  # seconds to wait for another process's write
+_READERS = 3
+# The log is folded into the file by whichever commit fills it, so a short one keeps that commit short.
+_PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "wal_autocheckpoint=250")
 
 
 class SQLite(Backend):
@@ -20,9 +27,20 @@ class SQLite(Backend):
         self._file = Path(url.database or "").resolve()
         self._folder = self._file.with_name(f"{self._file.name}.locks")
         self._held = contextlib.ExitStack()
-        # Errors would otherwise print their parameters, and so live seeds.
-        self.engine = create_async_engine(url, hide_parameters=True)
-        event.listen(self.engine.sync_engine, "connect", _prepare)
+        self._readers = ThreadPoolExecutor(_READERS, "reading")
+        self._writer = ThreadPoolExecutor(1, "writing")
+        # Errors would otherwise print their parameters, and so live seeds. A connection forgets its cached
+        # pages whenever another has written, so reading and writing each keep to their own.
+        self._reading, self._writing = (
+            create_engine(
+                "sqlite://",
+                creator=self._connect,
+                poolclass=QueuePool,
+                pool_use_lifo=True,
+                hide_parameters=True,
+            )
+            for _ in range(2)
+        )
 
     async def is_current(self) -> bool:
         self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -37,22 +55,11 @@ class SQLite(Backend):
     async def upgrade(self) -> None:
         await asyncio.to_thread(self._upgrade)
 
-    def _upgrade(self) -> None:
-        """On a connection of its own, without foreign keys: SQLite alters a table by dropping it."""
-        engine = create_engine(
-            "sqlite://",
-            creator=lambda: sqlite3.connect(self._file, isolation_level=None),
-            poolclass=NullPool,
-            hide_parameters=True,
-        )
-        with engine.begin() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            migrate.upgrade(connection)
+    async def read(self, job: Job[T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self._read, job)
 
-    async def begin(self, connection: AsyncConnection) -> None:
-        # A deferred transaction that reads and then writes can lose another's update.
-        await connection.exec_driver_sql("BEGIN IMMEDIATE")
+    async def write(self, job: Job[T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._writer, self._write, job)
 
     @contextlib.asynccontextmanager
     async def gate(self) -> AsyncIterator[None]:
@@ -80,7 +87,37 @@ class SQLite(Backend):
 
     async def close(self) -> None:
         with self._held:
-            await self.engine.dispose()
+            await asyncio.to_thread(self._close)
+
+    def _connect(self) -> sqlite3.Connection:
+        """Transactions are begun by hand."""
+        connection = sqlite3.connect(self._file, PATIENCE, isolation_level=None, check_same_thread=False)
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def _upgrade(self) -> None:
+        with self._writing.begin() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            connection.exec_driver_sql("PRAGMA foreign_keys=OFF")  # SQLite alters a table by dropping it
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            migrate.upgrade(connection)
+        self._writing.dispose()
+
+    def _read(self, job: Job[T]) -> T:
+        with self._reading.connect() as connection:
+            return blocking.run(job, connection)
+
+    def _write(self, job: Job[T]) -> T:
+        with self._writing.begin() as connection:
+            # A deferred transaction that reads and then writes can lose another's update.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            return blocking.run(job, connection)
+
+    def _close(self) -> None:
+        for threads, engine in ((self._readers, self._reading), (self._writer, self._writing)):
+            threads.shutdown(cancel_futures=True)
+            engine.dispose()
 
     def _lock(self, name: str) -> FileLock:
         return FileLock(self._folder / name, mode=0o600, blocking=False, thread_local=False)
@@ -113,11 +150,3 @@ def _acquire(lock: FileLock) -> bool:
     except Timeout:
         return False
     return True
-
-
-def _prepare(connection: Any, _: object) -> None:
-    connection.isolation_level = None  # transactions are begun by hand
-    cursor = connection.cursor()
-    for pragma in ("synchronous=FULL", "foreign_keys=ON"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
