@@ -34,7 +34,7 @@ async def photograph(stage, name, viewer, message):
     framed.paste(shot)
     caption = "Simulated: the real bot on simcord, not Discord's own app"
     ImageDraw.Draw(framed).text((10, shot.height + 5), caption, "#b5bac1", ImageFont.load_default(13))
-    framed.quantize(256, Image.Quantize.MAXCOVERAGE).save(IMAGES / f"discord-{name}.png", optimize=True)
+    framed.save(IMAGES / f"discord-{name}.png", optimize=True)
 
 
 def best_play(stage):

@@ -1,5 +1,6 @@
 """The connection to Discord: its events go to the desk, and posts go to their channels."""
 
+import contextlib
 import logging
 from collections.abc import Coroutine
 from typing import Any
@@ -9,7 +10,7 @@ import discord
 from bot.chat import Post
 from bot.desk import Desk
 from bot.service import Shards, Undeliverable
-from bot.services.discord import interactions, moderation, permissions, slash
+from bot.services.discord import interactions, moderation, permissions, slash, standing
 from bot.services.discord.places import Places
 from bot.services.discord.sending import Hindered, Sender
 from bot.services.discord.tables import Tables
@@ -22,6 +23,10 @@ log = logging.getLogger(__name__)
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
+def shard_of(club: str, shards: Shards) -> int:
+    return (int(club) >> 22) % shards.count
+
+
 class Client(discord.AutoShardedClient):
     def __init__(self, desk: Desk, shards: Shards) -> None:
         super().__init__(
@@ -32,6 +37,7 @@ class Client(discord.AutoShardedClient):
             max_messages=None,
         )
         self.desk, self.places = desk, Places(desk)
+        self._shards = shards
         self.down = set(shards.ids)  # the shards that hear nothing just now
         self._sender = Sender(self, self.places)
         self._tables = Tables(desk, self.places, self._sender)
@@ -59,7 +65,7 @@ class Client(discord.AutoShardedClient):
         if post.kind == "card":
             return await self._tables.card(guild, post, table)
         if post.lineup:
-            await moderation.call_the_roll(self.desk, guild, table.members)
+            await standing.call_the_roll(self.desk, guild, table.members)
         if post.to == "table":
             return await self._tables.say(guild, post, table, deadline)
         channel, place = await self._tables.channel(guild, post, table)
@@ -97,11 +103,14 @@ class Client(discord.AutoShardedClient):
             self._start(interactions.turn_away(interaction))
 
     async def on_shard_ready(self, shard: int) -> None:
+        """A new session, so whatever happened since the last one was missed."""
+        self._start(self._catch_up(shard))
+        await self.on_shard_resumed(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
         self.down.discard(shard)
         if not self.down:
-            self._start(self._catch_up())
-
-    on_shard_resumed = on_shard_ready
+            self._start(self._go_on())
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.down.add(shard)
@@ -109,8 +118,19 @@ class Client(discord.AutoShardedClient):
     async def on_ready(self) -> None:
         log.info("Discord: logged in as %s, in %d servers", self.user, len(self.guilds))
 
-    async def _catch_up(self) -> None:
+    async def _go_on(self) -> None:
         self.desk.connected()
+
+    async def _catch_up(self, shard: int) -> None:
+        clubs = {club: self.server(club) for club in self.desk.clubs if shard_of(club, self._shards) == shard}
+        for club, guild in clubs.items():
+            for table in self.desk.tables(club):
+                # The library holds every active thread, so any other has been archived or deleted.
+                if not (guild and guild.get_channel_or_thread(self.places.thread(club, table.number) or 0)):
+                    self._show_again(int(club), table.number)
+        for guild in filter(None, clubs.values()):
+            with contextlib.suppress(discord.HTTPException):  # it is read again at the next start
+                await standing.read_audit_log(self.desk, guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         for table in self.desk.tables(str(guild.id)):
@@ -141,7 +161,8 @@ class Client(discord.AutoShardedClient):
         place = self.places.of(club, number) if number else None
         live = table and place and (place.thread == event.thread_id or place.game == table.game)
         if live and (state["archived"] or state.get("locked")):
-            self._start(self._sender.shut(event.thread_id, False))
+            with contextlib.suppress(discord.HTTPException):  # the table's next post tries again
+                await self._sender.shut(event.thread_id, False)
 
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.Snowflake) -> None:
         self._start(self.desk.standing(str(guild.id), str(user.id), "banned"))
@@ -150,7 +171,7 @@ class Client(discord.AutoShardedClient):
         self._start(self.desk.standing(str(guild.id), str(user.id), "active"))
 
     async def on_audit_log_entry_create(self, entry: discord.AuditLogEntry) -> None:
-        self._start(moderation.audited(self.desk, entry))
+        self._start(standing.audited(self.desk, entry))
 
     async def on_automod_action(self, hit: discord.AutoModAction) -> None:
         self._start(moderation.caught(self.desk, hit))

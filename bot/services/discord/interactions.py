@@ -13,7 +13,7 @@ from bot import commands, picker
 from bot.chat import Reply, Request, Upload
 from bot.desk import Desk
 from bot.message import Choice, Message, Span, line, prose, said
-from bot.services.discord import buttons, forms, moderation, permissions, slash
+from bot.services.discord import buttons, forms, moderation, permissions, slash, standing
 from bot.services.discord.answers import Answer
 from bot.services.discord.pages import Page, pages
 from bot.services.discord.places import Places
@@ -132,7 +132,7 @@ class Exchange:
             reply = Reply(False, said("The team has no chat that is hidden from the box."))
         else:
             reply = await self._desk.request(request)
-        if await moderation.pardoned(self._desk, self._guild, request.member) and not reply.ok:
+        if await standing.pardoned(self._desk, self._guild, request.member) and not reply.ok:
             reply = await self._desk.request(request)
         if reply.ok and command and command.discreet and chat != self._interaction.channel_id:
             where = (

@@ -34,6 +34,11 @@ def escaped(text: str) -> str:
     return _MARKUP.sub(escape, text)
 
 
+def address(*ids: object) -> str:
+    """Of a server's channel, or of a message in it."""
+    return "/".join(["https://discord.com/channels", *map(str, ids)])
+
+
 def contents(lines: Iterable[Line], threads: Threads, footer: str = "") -> list[str]:
     """The text of as few messages as will hold it all, broken between lines where that can be done."""
     pages = [""]

@@ -1,18 +1,16 @@
-"""Discord's own moderation: quoting a message, acting for a moderator, and hearing what was done."""
+"""Discord's own moderation: quoting a message, acting for a moderator, and AutoMod's hits."""
 
-import asyncio
 import contextlib
 import re
-from collections.abc import Collection
 from datetime import UTC, datetime
 
 import discord
-from discord import AuditLogAction, Permissions
+from discord import Permissions
 
 from bot.chat import Member, Quoted, Sanction
 from bot.desk import Desk
 from bot.message import one_line
-from bot.services.discord import permissions
+from bot.services.discord import markdown, permissions
 from bot.settings import Settings
 from engine.refusal import Refusal
 
@@ -55,7 +53,7 @@ async def fetch(guild: discord.Guild, link: str, reader: Member, settings: Setti
 
 async def carry_out(guild: discord.Guild, moderator: Member, sanction: Sanction, now: float) -> None:
     actor = await permissions.find_member(guild, moderator.id)
-    if actor is None or _timed_out(actor, now):
+    if actor is None or permissions.timed_out(actor, now):
         raise Refusal("You cannot moderate this server just now.")
     try:
         if sanction.kind == "delete":
@@ -64,40 +62,6 @@ async def carry_out(guild: discord.Guild, moderator: Member, sanction: Sanction,
             await _punish(guild, actor, sanction, now)
     except discord.Forbidden:
         raise Refusal(f"Discord would not let me {sanction.kind}. Do it yourself, in Discord.") from None
-
-
-async def call_the_roll(desk: Desk, guild: discord.Guild, seated: Collection[str]) -> None:
-    """Finds who has left the server, which without the members intent no event tells."""
-    club, found = str(guild.id), await asyncio.gather(*(permissions.find_member(guild, id) for id in seated))
-    for id in (id for id, member in zip(seated, found, strict=True) if member is None):
-        banned = False
-        if guild.me.guild_permissions.ban_members:
-            with contextlib.suppress(discord.NotFound):
-                banned = bool(await guild.fetch_ban(discord.Object(id)))
-        if desk.table_of(club, id):  # one whose ban we have heard of has no seat
-            await desk.standing(club, id, "banned" if banned else "left")
-
-
-async def pardoned(desk: Desk, guild: discord.Guild, member: Member) -> bool:
-    """Whether one whom the club holds banned or timed out was let back in while the bot was away."""
-    club = desk.clubs.get(str(guild.id))
-    visitor = club.visitors.get(member.id) if club else None
-    if visitor and visitor.standing.at(desk.house.now()) in ("banned", "timed out"):
-        present = await permissions.find_member(guild, member.id)
-        if present and not _timed_out(present, desk.house.now()):
-            await desk.standing(str(guild.id), member.id, "active")
-            return True
-    return False
-
-
-async def audited(desk: Desk, entry: discord.AuditLogEntry) -> None:
-    """Without the members intent, only the audit log tells of kicks and timeouts."""
-    club, member = str(entry.guild.id), str(entry.target.id) if entry.target else ""
-    if entry.action is AuditLogAction.kick:
-        await desk.standing(club, member, "left")
-    elif entry.action is AuditLogAction.member_update and hasattr(entry.after, "timed_out_until"):
-        until = entry.after.timed_out_until
-        await desk.standing(club, member, "timed out" if until else "active", until and until.timestamp())
 
 
 async def caught(desk: Desk, hit: discord.AutoModAction) -> None:
@@ -112,7 +76,7 @@ async def caught(desk: Desk, hit: discord.AutoModAction) -> None:
     # Each of a rule's actions is an event of its own. A blocked message has no id to merge them by.
     blocked = f"blocked/{hit.user_id}/{hit.rule_id}/{int(now // 60)}"
     id = f"{hit.channel_id}/{hit.message_id}" if hit.message_id else blocked
-    link = f"https://discord.com/channels/{club}/{id}" if hit.message_id else ""
+    link = markdown.address(club, id) if hit.message_id else ""
     await desk.caught(club, Quoted(id, link, author, text, now), rule)
 
 
@@ -173,10 +137,6 @@ def _check_allowed(kind: str, theirs: Permissions, mine: Permissions) -> None:
         raise Refusal(f"That takes the {missing} permission, which you do not have.")
     if missing := permissions.lacking(mine, _NEEDED[kind]):
         raise Refusal(f"I lack the {missing} permission. Give it to my role, or do this in Discord yourself.")
-
-
-def _timed_out(member: discord.Member, now: float) -> bool:
-    return member.timed_out_until is not None and member.timed_out_until.timestamp() > now
 
 
 def _outranks(member: discord.Member, other: discord.Member) -> bool:

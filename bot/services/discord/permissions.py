@@ -79,6 +79,10 @@ def moderates(permissions: Permissions) -> bool:
     return permissions.administrator or permissions.moderate_members or permissions.manage_guild
 
 
+def timed_out(member: discord.Member, now: float) -> bool:
+    return member.timed_out_until is not None and member.timed_out_until.timestamp() > now
+
+
 def as_member(user: discord.User | discord.Member, settings: Settings) -> Member:
     if not isinstance(user, discord.Member):
         return Member(str(user.id), user.display_name)

@@ -11,8 +11,8 @@ from bot.chat import Member, Post, Quoted, Receipt, Sanction
 from bot.config import Config
 from bot.desk import Desk
 from bot.service import Finding, Service, Shards, Undeliverable
-from bot.services.discord import checkup, moderation, permissions
-from bot.services.discord.client import Client
+from bot.services.discord import checkup, markdown, moderation, permissions
+from bot.services.discord.client import Client, shard_of
 from bot.tasks import backoff
 from engine.refusal import Refusal
 
@@ -84,16 +84,14 @@ class DiscordService(Service):
             raise
         if message is None:
             return Receipt("")
-        return Receipt(
-            str(message.id), f"https://discord.com/channels/{post.club}/{message.channel.id}/{message.id}"
-        )
+        return Receipt(str(message.id), markdown.address(post.club, message.channel.id, message.id))
 
     @property
     def shards(self) -> Shards:
         return self._shards
 
     def owns(self, club: str) -> bool:
-        return (int(club) >> 22) % self._shards.count in self._shards.ids
+        return shard_of(club, self._shards) in self._shards.ids
 
     async def listening(self) -> bool:
         return not self._client.down

@@ -61,7 +61,7 @@ class Tables:
             return await self._sender.send(channel.id, post)
         notes = [f"Time runs out <t:{int(deadline)}:R>"] if deadline else []
         if post.message.prompt and place.team and place.game == table.game:
-            notes.append(f"Team chat: <#{place.team}>")
+            notes.append(f"[Team chat](<{markdown.address(post.club, place.team)}>)")
         footer = f"-# {' · '.join(notes)}" * bool(notes)
         sent = None
         if place.thread:

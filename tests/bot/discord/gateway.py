@@ -74,8 +74,9 @@ async def loopback_discord():
     application.add_routes([web.get("/", gateway.talk), web.route("*", "/api/{path:.*}", gateway.answer)])
     async with test_utils.TestServer(application, host="127.0.0.1") as server:
         with (
-            Strict().applied(),
+            Strict().applied() as strict,
             patch.object(discord.http.Route, "BASE", f"http://127.0.0.1:{server.port}/api"),
             patch.object(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://127.0.0.1:{server.port}/")),
         ):
             yield gateway
+            assert not strict.breaches

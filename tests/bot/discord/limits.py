@@ -26,9 +26,7 @@ def check(method, path, body):
     elif method in ("POST", "PATCH") and ("/messages" in path or path.startswith("/webhooks/")):
         _message(body, new=method == "POST")
     if _DESCRIPTION and body is not None:
-        _validator(method, re.sub(r"\d{5,}", "0", re.sub(r"(/\d+)/[^/]*token[^/]*", r"\1/0", path))).validate(
-            body
-        )
+        _validator(method, re.sub(r"\d{5,}", "0", path)).validate(body)
 
 
 def _message(body, new):

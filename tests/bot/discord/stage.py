@@ -5,6 +5,7 @@ import contextlib
 import contextvars
 import re
 import time
+from unittest.mock import patch
 
 import discord
 import simcord
@@ -65,7 +66,10 @@ class Stage:
 
         return watched
 
-    async def restart(self):
+    async def restart(self, meanwhile=lambda: None):
+        """The bot hears nothing of what happens `meanwhile`."""
+        with patch.object(self.env.backend, "emit"):
+            meanwhile()
         await self.env.restart_bot(await self.new_bot())
         await self.settle()
 
@@ -228,6 +232,7 @@ async def discord_stage(config, shards=Shards()):  # noqa: B008
         stage.env = env = simcord.Env(await stage.new_bot(), approved_intents=discord.Intents.default())
         stack.push_async_callback(env.shutdown)
         await stack.enter_async_context(stage._running)
+        env.backend.bot_user.name = "chouette"
         await env.start()
         stage.guild = stage.found_server(shard_id=shards.ids[0])
         stage.club, stage.lobby = str(stage.guild.id), stage.guild.create_text_channel("backgammon")

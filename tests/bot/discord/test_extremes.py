@@ -182,5 +182,7 @@ async def test_every_command_is_a_slash_command_and_has_its_help(stage):
     assert set(stage.member("ann").available_commands(stage.lobby)) == {
         command.name for command in commands.every()
     }
+    for lesson in ("help", "rules"):
+        assert not (await stage.act(stage.member("mod").slash(stage.lobby, lesson))).followups
     for command in commands.every():
         assert command.help in shown(await stage.slash("mod", "help", command=command.name))

@@ -147,3 +147,12 @@ async def test_a_command_that_discord_would_not_let_us_acknowledge_is_not_carrie
 async def test_an_answer_that_fails_leaves_no_thinking(stage):
     stage.env.inject_error("PATCH", "/webhooks/*", status=503)
     assert "did not get through" in (await stage.say("ann", "/rules")).content
+
+
+async def test_a_thread_that_was_deleted_while_the_bot_was_away_is_made_again(stage):
+    await stage.start("ann", "bo")
+    before, turn = stage.table(), stage.turn
+    await stage.restart()
+    assert stage.turn.id == turn.id
+    await stage.restart(lambda: stage.env.backend.delete_channel(turn.channel_id))
+    assert stage.table() == before and "Move" in labels(stage.turn)

@@ -204,3 +204,18 @@ async def test_the_highest_role_with_a_tier_gives_it(stage):
         await stage.say(name, "/who")
     for name, tier in (("Ann", "Queen"), ("Bo", "Knight"), ("Cy", "Pawn")):
         assert tier in await status(stage, name)
+
+
+async def test_sanctions_made_while_the_bot_was_away_are_read_from_the_audit_log(stage, office):
+    backend, guild, (ann, bo) = stage.env.backend, stage.guild.id, (stage.member(n).id for n in ("ann", "bo"))
+    for name in ("bo", "ann"):
+        await stage.say(name, "/sit")
+
+    def meanwhile():
+        backend.apply_ban(guild, ann, None)
+        backend.record_audit_log(guild, AuditLogAction.ban.value, target_id=ann)
+        backend.record_audit_log(guild, AuditLogAction.kick.value, target_id=bo)  # who has come back
+
+    await stage.restart(meanwhile)
+    assert list(stage.table().members) == [str(bo)]
+    assert "banned" in await status(stage, "Ann") and "active" in await status(stage, "Bo")

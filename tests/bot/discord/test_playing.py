@@ -154,7 +154,8 @@ async def test_the_box_answers_each_cube_or_all_of_them(stage):
     for member in (first, second, captain):
         await stage.press(member, stage.turn, "Double my cube")
     name = stage.table().members[first]
-    assert labels(stage.turn)[-8:-6] == ["Take all", "Drop all"]
+    assert [len(row["components"]) for row in stage.turn.components] == [2] * 4
+    assert labels(stage.turn)[:2] == ["Take all", "Drop all"]
     await stage.act(stage.member(box).autocomplete(stage.thread, "take", "member", ""))
     offered = next(reversed(stage.env.backend.interactions.values())).autocomplete_choices
     assert [choice["value"] for choice in offered] == ["all", captain, first, second]
@@ -167,7 +168,7 @@ async def test_a_suggestion_is_built_under_the_board_and_adopted_with_one_press(
     box, captain, crew = await stage.start("ann", "bo", "cy")
     await stage.play_until(captain, "move")
     turn = stage.turn
-    assert f"<#{stage.team_thread.id}>" in turn.content
+    assert f"[Team chat](<https://discord.com/channels/{stage.club}/{stage.team_thread.id}>)" in turn.content
     listed = await stage.press(crew, turn, "Suggestions")
     sent = await build(stage, crew, await stage.press(crew, listed, "Suggest a play"))
     assert sent.ephemeral and f"<#{stage.team_thread.id}>" in sent.content

@@ -1,0 +1,79 @@
+"""Who has been banned, kicked or timed out, or has left: found out without the members intent."""
+
+import asyncio
+import contextlib
+from collections.abc import Collection
+from typing import Literal
+
+import discord
+from discord import AuditLogAction
+
+from bot.chat import Member
+from bot.desk import Desk
+from bot.services.discord import permissions
+
+_Status = Literal["active", "timed out", "banned", "left"]
+_LEAVES: dict[AuditLogAction, _Status] = {
+    AuditLogAction.kick: "left",
+    AuditLogAction.ban: "banned",
+    AuditLogAction.unban: "active",
+}
+_MOST_MISSED = 100  # entries of the audit log: one request's worth
+
+
+async def audited(desk: Desk, entry: discord.AuditLogEntry) -> None:
+    """Only the audit log tells of kicks and timeouts."""
+    if news := _news(entry):
+        await desk.standing(str(entry.guild.id), *news)
+
+
+async def read_audit_log(desk: Desk, guild: discord.Guild) -> None:
+    """For what was done while the bot was away."""
+    if not guild.me.guild_permissions.view_audit_log:
+        return
+    note = f"audited:{guild.id}"
+    read = int(desk.notes.get(note, 0))
+    missed = [entry async for entry in guild.audit_logs(limit=_MOST_MISSED) if entry.id > read]
+    latest = {news[0]: news for news in map(_news, reversed(missed)) if news}
+    for member, status, until in latest.values():
+        came_back = status in ("banned", "left") and await permissions.find_member(guild, member)
+        await desk.standing(str(guild.id), member, "active" if came_back else status, until)
+    if missed:
+        await desk.note(note, str(missed[0].id))
+
+
+async def call_the_roll(desk: Desk, guild: discord.Guild, seated: Collection[str]) -> None:
+    """Finds who has left the server, which no event tells."""
+    club, found = str(guild.id), await asyncio.gather(*(permissions.find_member(guild, id) for id in seated))
+    for id in (id for id, member in zip(seated, found, strict=True) if member is None):
+        banned = False
+        if guild.me.guild_permissions.ban_members:
+            with contextlib.suppress(discord.NotFound):
+                banned = bool(await guild.fetch_ban(discord.Object(id)))
+        if desk.table_of(club, id):  # one whose ban we have heard of has no seat
+            await desk.standing(club, id, "banned" if banned else "left")
+
+
+async def pardoned(desk: Desk, guild: discord.Guild, member: Member) -> bool:
+    """Whether one whom the club holds banned or timed out was let back in while the bot was away."""
+    club = desk.clubs.get(str(guild.id))
+    visitor = club.visitors.get(member.id) if club else None
+    if visitor and visitor.standing.at(desk.house.now()) in ("banned", "timed out"):
+        present = await permissions.find_member(guild, member.id)
+        if present and not permissions.timed_out(present, desk.house.now()):
+            await desk.standing(str(guild.id), member.id, "active")
+            return True
+    return False
+
+
+def _news(entry: discord.AuditLogEntry) -> tuple[str, _Status, float | None] | None:
+    if entry.action in _LEAVES and entry.target:
+        return str(entry.target.id), _LEAVES[entry.action], None
+    if (
+        entry.action is AuditLogAction.member_update
+        and entry.target
+        and hasattr(entry.after, "timed_out_until")
+    ):
+        until = entry.after.timed_out_until
+        return str(entry.target.id), "timed out" if until else "active", until and until.timestamp()
+    return None
