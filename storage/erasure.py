@@ -3,7 +3,7 @@
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage import blots, games, jobs
+from storage import blots, games, jobs, rungs
 from storage.games import StoredGame
 from storage.members import StoredMember
 from storage.schema import (
@@ -50,13 +50,16 @@ async def erase(
         await connection.execute(update(ladder_entries).where(entries).values(games=0))
     else:
         await connection.execute(delete(ladder_entries).where(entries))
-    if member.points < 0 or member.standing.at(now) in ("banned", "timed out"):
-        blank = dict.fromkeys(("name", "folded_name", "tier", "seed"), "")
-        zero = dict.fromkeys(("games", *FACES, "turns", "doubles"), 0)
-        kept = update(members).where(members.c.id == member.id)
-        await connection.execute(kept.values(**blank, **zero, points=min(member.points, 0), pseudonym=None))
-    else:
-        await connection.execute(delete(members).where(members.c.id == member.id))
+    async with rungs.recounting(connection, members.c.id == member.id):
+        if member.points < 0 or member.standing.at(now) in ("banned", "timed out"):
+            blank = dict.fromkeys(("name", "folded_name", "tier", "seed"), "")
+            zero = dict.fromkeys(("games", *FACES, "turns", "doubles"), 0)
+            kept = update(members).where(members.c.id == member.id)
+            await connection.execute(
+                kept.values(**blank, **zero, points=min(member.points, 0), pseudonym=None)
+            )
+        else:
+            await connection.execute(delete(members).where(members.c.id == member.id))
     await _erase_closed_matters(connection, club, member.external_id)
     made = (complaints.c.club_id == club) & (complaints.c.reporter == member.external_id)
     await connection.execute(

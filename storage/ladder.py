@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import members as roster
+from storage import rungs
 from storage.members import StoredMember
 from storage.schema import ladder_entries, members
 
@@ -21,9 +22,10 @@ async def enter(
     connection: AsyncConnection, club: int, key: str, points: Mapping[str, int], at: float
 ) -> None:
     for player, won in points.items():
-        totals = update(members).where(roster.is_member(club, player))
-        totals = totals.values(points=members.c.points + won, games=members.c.games + 1)
-        member = (await connection.execute(totals.returning(members.c.id))).scalar_one()
+        who = roster.is_member(club, player)
+        totals = update(members).where(who).values(points=members.c.points + won, games=members.c.games + 1)
+        async with rungs.recounting(connection, who):
+            member = (await connection.execute(totals.returning(members.c.id))).scalar_one()
         await connection.execute(
             insert(ladder_entries), {"key": key, "member_id": member, "points": won, "at": at}
         )
@@ -43,22 +45,24 @@ async def withdraw(connection: AsyncConnection, key: str) -> None:
     gone = delete(ladder_entries).where(ladder_entries.c.key == key).returning(ladder_entries)
     for entry in (await connection.execute(gone)).all():
         totals = {"points": members.c.points - entry.points, "games": members.c.games - entry.games}
-        await connection.execute(update(members).where(members.c.id == entry.member_id).values(totals))
+        who = members.c.id == entry.member_id
+        async with rungs.recounting(connection, who):
+            await connection.execute(update(members).where(who).values(totals))
 
 
 async def size(connection: AsyncConnection, club: int) -> int:
-    return await roster.count(connection, _listed(club))
+    return await rungs.listed(connection, club)
 
 
 async def page(connection: AsyncConnection, club: int, offset: int, limit: int) -> list[Rung]:
-    rungs: list[Rung] = []
+    found: list[Rung] = []
     for place, member in enumerate(await roster.page(connection, offset, limit, _listed(club)), offset + 1):
-        if not rungs:
+        if not found:
             place = await _place(connection, club, member.points)
-        elif rungs[-1].member.points == member.points:
-            place = rungs[-1].place
-        rungs.append(Rung(place, member))
-    return rungs
+        elif found[-1].member.points == member.points:
+            place = found[-1].place
+        found.append(Rung(place, member))
+    return found
 
 
 async def rung(connection: AsyncConnection, club: int, external_id: str) -> Rung | None:
@@ -68,8 +72,8 @@ async def rung(connection: AsyncConnection, club: int, external_id: str) -> Rung
 
 
 async def _place(connection: AsyncConnection, club: int, points: int) -> int:
-    return 1 + await roster.count(connection, _listed(club), members.c.points > points)
+    return 1 + await rungs.listed(connection, club, above=points)
 
 
 def _listed(club: int) -> ColumnElement[bool]:
-    return (members.c.club_id == club) & (members.c.games > 0) & (members.c.status != "banned")
+    return (members.c.club_id == club) & rungs.LISTED

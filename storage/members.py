@@ -4,10 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.dice_stats import DiceTally
+from storage import rungs
 from storage.schema import FACES, members
 
 Status = Literal["active", "timed out", "banned", "left"]
@@ -109,7 +110,8 @@ async def enrol(
 async def set_standing(connection: AsyncConnection, club: int, external_id: str, standing: Standing) -> None:
     if await get(connection, club, external_id) is None:
         await enrol(connection, club, external_id, "", "", "")
-    await change(connection, club, external_id, status=standing.status, until=standing.until)
+    async with rungs.recounting(connection, is_member(club, external_id)):
+        await change(connection, club, external_id, status=standing.status, until=standing.until)
 
 
 async def change(connection: AsyncConnection, club: int, external_id: str, **values: object) -> bool:
@@ -117,7 +119,3 @@ async def change(connection: AsyncConnection, club: int, external_id: str, **val
     return (
         await connection.execute(update(members).where(is_member(club, external_id)).values(values))
     ).rowcount > 0
-
-
-async def count(connection: AsyncConnection, *where: ColumnElement[bool]) -> int:
-    return (await connection.execute(select(func.count()).select_from(members).where(*where))).scalar_one()

@@ -61,7 +61,7 @@ members = Table(
     Index("ix_members_external", "club_id", "external_id", unique=True),
     Index("ix_members_name", "club_id", "folded_name"),
 )
-# It holds all that a place on the ladder depends on, so counting and skipping never read a member's row.
+# It holds all that the ladder's order depends on, so skipping to a page reads no member's row.
 Index("ix_members_points", members.c.club_id, members.c.points.desc(), *members.c["id", "games", "status"])
 
 tables = Table(
@@ -109,6 +109,14 @@ ladder_entries = Table(
     Column("games", Integer, nullable=False, server_default="1"),  # 0 once its member is forgotten
     Column("at", Double, nullable=False),
     Index("ix_ladder_entries_member", "member_id"),
+)
+
+rungs = Table(
+    "rungs",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("points", Integer, primary_key=True),
+    Column("members", Integer, nullable=False),  # how many the ladder lists with that score
 )
 
 outbox = Table(

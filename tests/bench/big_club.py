@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import tempfile
 import time
+from collections import Counter
 from random import Random
 from statistics import median
 
@@ -50,6 +51,10 @@ async def fill(connection, members, games):
     }
     for table, values in rows.items():
         await connection.execute(insert(table), values)
+    scores = Counter(row["points"] for row in rows[schema.members])
+    await connection.execute(
+        insert(schema.rungs), [{"club_id": club, "points": p, "members": n} for p, n in scores.items()]
+    )
     run = (Measurement("G", (0,) * 300),)
     await flags.add(connection, club, "1", "engine", 0, 0, Evidence(Policy(), run, ()))
 

@@ -1,9 +1,10 @@
 import asyncio
 from dataclasses import replace
+from random import Random
 
 import pytest
 
-from storage import clubs, games, jobs, measurements, members
+from storage import clubs, erasure, games, jobs, ladder, measurements, members
 from storage.database import Database
 from storage.measurements import Form, Measurement
 from tests.bot.moderation.games import played
@@ -65,5 +66,30 @@ async def test_totals_follow_measurements_and_the_latest_are_read_past_one_page(
         assert len(await measurements.latest(c, ann, decisions=10)) < 58
         latest = await measurements.latest(c, ann, decisions=500)
         assert [seq for seq, _ in latest] == [seq for seq in range(2, GAMES + 1) if seq != 7]
+
+    await database.write(story)
+
+
+async def test_places_on_the_ladder_follow_games_voids_bans_and_erasures(database):
+    async def story(c):
+        club, random = (await clubs.found(c, "console", "club")).id, Random(1)
+        for step in range(80):
+            first, second = [
+                await members.enrol(c, club, n, n, "Pawn", "s") for n in random.sample("abcde", 2)
+            ]
+            match random.choice(["game", "game", "game", "void", "standing", "erase"]):
+                case "game":
+                    await ladder.enter(c, club, str(step), {first.name: 1, second.name: -1}, 0)
+                case "void":
+                    await ladder.withdraw(c, str(step - random.randint(1, 5)))
+                case "standing":
+                    standing = members.Standing(random.choice(["banned", "active", "left"]))
+                    await members.set_standing(c, club, first.name, standing)
+                case "erase":
+                    await erasure.erase(c, club, first, 0, spare_since=0)
+            listed = await ladder.page(c, club, 0, 10)
+            assert await ladder.size(c, club) == len(listed)
+            for rung in listed:
+                assert rung.place == 1 + sum(other.member.points > rung.member.points for other in listed)
 
     await database.write(story)

@@ -73,6 +73,12 @@ def upgrade() -> None:
     )
     op.create_index("ix_ladder_entries_member", "ladder_entries", ["member_id"])
     op.create_table(
+        "rungs",
+        Column("club_id", Integer, ForeignKey("clubs.id"), primary_key=True),
+        Column("points", Integer, primary_key=True),
+        Column("members", Integer, nullable=False),
+    )
+    op.create_table(
         "outbox",
         Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
         Column("key", Text, nullable=False, unique=True),
