@@ -49,8 +49,7 @@ async def serve(config: Config, services: Sequence[Service]) -> None:
         for desk in opened:
             tables = sum(len(club.tables) for club in desk.clubs.values())
             log.info("Serving %s. Open tables: %s", desk.house.service.name, tables)
-        if any(service.remote for service in services):
-            _limber_up(opened[0].house.easel)
+        _limber_up(opened[0].house.easel, draws=any(service.remote for service in services))
         loops = [asyncio.create_task(desk.house.service.run(desk)) for desk in opened]
         loops.append(asyncio.create_task(opened[0].house.database.keep_shares()))
         try:
@@ -62,9 +61,10 @@ async def serve(config: Config, services: Sequence[Service]) -> None:
             await asyncio.wait(loops)
 
 
-def _limber_up(easel: Easel) -> None:
+def _limber_up(easel: Easel, draws: bool) -> None:
     """Pays now for what would otherwise hold up somebody's move."""
     commands.every()
-    easel.warm()
+    if draws:
+        easel.warm()
     # A full collection stops every table while it runs. What is here now is mostly here for good.
     gc.freeze()

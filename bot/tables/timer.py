@@ -3,8 +3,11 @@
 import asyncio
 import logging
 import math
+import uuid
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
+
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.tables import clocks, practice
 from bot.tables.sitting import Sitting, new_seal
@@ -12,6 +15,7 @@ from bot.tasks import backoff
 from engine import seating, turns
 from engine.table import Table
 from engine.waiting import Wait
+from storage import clubs
 from storage.database import Unavailable
 
 if TYPE_CHECKING:
@@ -117,7 +121,7 @@ class Timer:
             log.info("The chat is out of reach: table %s has new clocks", self._runner.sitting.number)
             return False
         if database.well_since == math.inf:
-            await database.write(_nothing)  # fails if it is still away
+            await database.write(_probe)  # fails if it is still away
         well_for = self._loop.time() - database.well_since
         return all((self.clocks.thinking(wait.key) or 0) < well_for for wait in due)
 
@@ -139,5 +143,6 @@ class Timer:
         return sitting.at(seating.close(sitting.table, "the table was left idle")) if idle else sitting
 
 
-async def _nothing(_: object) -> None:
-    pass
+async def _probe(connection: AsyncConnection) -> None:
+    """A real change, since a full disk has no trouble with an empty commit."""
+    await clubs.set_note(connection, "database", "probe", uuid.uuid4().hex)

@@ -1,0 +1,62 @@
+"""The bot that `kills` kills: `app.serve` with a chat service on standard input and output, in JSON lines.
+
+Like a real chat, it takes many commands at once, and each has an id under which it may be handed over again.
+"""
+
+import asyncio
+import json
+import sys
+import time
+
+from bot import app
+from bot.config import Config
+from bot.services.terminal.keyboard import input_lines
+from tests.memory_chat import CLUB, MemoryChat, next_command
+
+TURN_SECONDS = 60
+
+
+class PipeChat(MemoryChat):
+    remote = False
+
+    async def run(self, desk):
+        # The clocks are read as soon as they exist, so any time that is missing was charged for the downtime.
+        self.attach(desk)
+        runners = desk.clubs[CLUB].tables.values() if CLUB in desk.clubs else ()
+        deadlines = [runner.deadline() for runner in runners]
+        _say(ready=[deadline - time.time() for deadline in deadlines if deadline])
+        async with asyncio.TaskGroup() as answers:
+            async for line in input_lines():
+                answers.create_task(self._answer(**json.loads(line)))
+        await desk.settled()
+
+    async def _answer(self, id, name, text):
+        """With no text it only says how the member's table stands."""
+        reply = await self.say(name, text, id=id) if text else None
+        view = self.desk.table_of(CLUB, name)
+        _say(
+            id=id,
+            refusal=reply.message.text() if reply and not reply.ok else None,
+            number=view and view.number,
+            game=view and view.game,
+            next=next_command(view) if view and view.game else None,
+            roll=_roll(view),
+        )
+
+    def show(self, post):
+        _say(text=post.message.text() if post.kind != "turn" else "", roll=_roll(post.table))
+
+
+def _roll(view):
+    return (view.turn, sorted(view.position.dice)) if view and view.game and view.position.dice else None
+
+
+def _say(**news):
+    print(json.dumps(news), flush=True)
+
+
+if __name__ == "__main__":
+    clocks = {"turn_seconds": TURN_SECONDS, "cube_seconds": TURN_SECONDS}
+    clocks |= {"cube_window_seconds": 0, "between_games_seconds": 0}
+    config = Config(storage={"url": sys.argv[1]}, clocks=clocks, workers={"measuring": 0})
+    asyncio.run(app.serve(config, [PipeChat()]))

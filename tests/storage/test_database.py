@@ -1,0 +1,214 @@
+import asyncio
+import contextlib
+import importlib.util
+import sqlite3
+import stat
+
+import pytest
+from sqlalchemy import insert, select, text, update
+
+from engine.refusal import Refusal
+from storage import clubs, migrate, outbox, schema
+from storage import postgres as backend
+from storage.backend import Share
+from storage.database import Database, Rejected, Unavailable
+from tests.relay import Relay
+
+
+def noting(key, value="x"):
+    return lambda connection: clubs.set_note(connection, "test", key, value)
+
+
+async def notes(database):
+    return await database.read(lambda connection: clubs.notes(connection, "test"))
+
+
+def shards(count, *ids, service="discord"):
+    return {Share.of(service, count, id): service for id in ids}
+
+
+async def refusal(url, shares=None):
+    with pytest.raises(Refusal) as refused:
+        async with Database.open(url, shares):
+            pass
+    return str(refused.value)
+
+
+async def test_fifty_updates_at_once_all_count(database):
+    await database.write(lambda connection: clubs.found(connection, "test", "club"))
+
+    async def count_up(connection):
+        last = await connection.scalar(select(schema.clubs.c.last_table))
+        await connection.execute(update(schema.clubs).values(last_table=last + 1))
+        return last
+
+    assert await asyncio.gather(*(database.write(count_up) for _ in range(50))) == list(range(50))
+
+
+async def test_a_job_that_fails_takes_no_other_of_its_commit_with_it(database):
+    async def bug(connection):
+        await noting("half done")(connection)
+        raise KeyError
+
+    def claim(connection):
+        return outbox.claim(connection, "test", "once", 0)
+
+    jobs = (noting("before"), bug, claim, claim, noting("after"))
+    results = await asyncio.gather(*map(database.write, jobs), return_exceptions=True)
+    assert [type(result) for result in results if result] == [KeyError, Rejected]
+    assert set(await notes(database)) == {"before", "after"}
+    assert database.well_since < 0
+
+
+async def test_an_error_does_not_quote_the_row(database):
+    row = {"club_id": 1, "number": 1, "version": None, "snapshot": "a live seed"}
+    with pytest.raises(Rejected) as error:
+        await database.write(lambda connection: connection.execute(insert(schema.tables), row))
+    assert "live seed" not in repr(error.value)
+    assert error.value.__cause__ is None
+
+
+async def test_a_shard_has_one_owner_and_two_splits_never_overlap(url):
+    async with Database.open(url, shards(8, 0, 1, 2, 3)):
+        refused = await asyncio.gather(refusal(url, shards(8, 3, 4)), refusal(url, shards(16, 12)))
+        assert "already running shard 3/8 of discord" in refused[0]
+        assert "split into 8 shards" in refused[1]
+        async with Database.open(url, shards(8, 4, 5) | shards(1, 0, service="matrix")), Database.open(url):
+            pass
+    async with Database.open(url, shards(16, 12)):
+        pass
+
+
+async def test_several_may_make_the_same_database_at_once(url):
+    async def start(nth):
+        async with Database.open(url, shards(4, nth)) as database:
+            await database.write(noting(str(nth)))
+
+    await asyncio.gather(*map(start, range(4)))
+    async with Database.open(url) as database:
+        assert len(await notes(database)) == 4
+
+
+async def test_the_schema_is_not_changed_under_a_running_bot(url, monkeypatch):
+    async with Database.open(url, shards(1, 0)):
+        monkeypatch.setattr(migrate, "revisions", lambda known=migrate.revisions(): [*known, "9999"])  # noqa: B008
+        assert "an older chouette is using it" in await refusal(url)
+
+
+async def test_a_newer_releases_database_is_refused(url):
+    async with Database.open(url) as database:
+        await database.write(lambda c: c.execute(text("UPDATE alembic_version SET version_num = '9999'")))
+    assert "newer release of chouette (schema 9999)" in await refusal(url)
+
+
+NEWER = "CREATE TABLE clubs (id); CREATE TABLE alembic_version AS SELECT '9999' AS version_num;"
+
+
+@pytest.mark.parametrize(
+    ("script", "why"),
+    [
+        (NEWER, "newer release"),
+        (f"PRAGMA journal_mode=WAL; {NEWER}", "newer release"),
+        ("CREATE TABLE recipes (id)", "another program's tables, such as 'recipes'"),
+        (NEWER.replace("9999", "ae1027a6acf"), "another program's"),
+        (None, "not a database"),
+    ],
+)
+async def test_a_file_that_is_not_ours_to_change_is_left_as_it_was(tmp_path, script, why):
+    file = tmp_path / "club.db"
+    if script:
+        with contextlib.closing(sqlite3.connect(file)) as connection:
+            connection.executescript(script)
+    else:
+        file.write_text("Dear diary\n" * 100)
+    before = file.read_bytes(), file.stat().st_mode
+    assert why in await refusal(f"sqlite:///{file}", shards(1, 0))
+    assert (file.read_bytes(), file.stat().st_mode) == before
+    assert list(tmp_path.iterdir()) == [file]
+
+
+async def test_every_file_is_its_owners_alone_even_after_a_careless_copy(tmp_path):
+    file = tmp_path / "new folder" / "club.db"
+    async with Database.open(f"sqlite:///{file}"):
+        file.chmod(0o644)
+    async with Database.open(f"sqlite:///{file}", shards(1, 0)) as database:
+        await database.write(noting("key"))
+        made = list(tmp_path.rglob("*"))
+        assert file.with_name("club.db-wal") in made
+        assert [path for path in made if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
+
+
+async def test_opening_and_reading_need_no_write_lock(tmp_path):
+    url = f"sqlite:///{tmp_path}/club.db"
+    async with Database.open(url) as database:
+        await database.write(noting("key"))
+    with contextlib.closing(sqlite3.connect(tmp_path / "club.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        async with Database.open(url) as database:
+            assert await notes(database) == {"key": "x"}
+
+
+async def test_postgresql_without_its_driver_names_the_extra(monkeypatch):
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+    assert "[postgres]" in await refusal("postgresql+asyncpg://club@127.0.0.1:1/club")
+
+
+async def test_a_wrong_address_is_explained_without_its_password(postgres):
+    why = await refusal(
+        f"postgresql+asyncpg://club:hunter2@127.0.0.1:{postgres.port}/nowhere?sslmode=disable"
+    )
+    assert '"nowhere" does not exist' in why
+    assert "hunter2" not in why
+
+
+async def test_what_postgresql_can_never_store_is_not_taken_for_an_outage(postgres):
+    async with Database.open(postgres.new_database()) as database:
+        for job in (noting("\0"), lambda connection: clubs.set_settings(connection, 10**30, "")):
+            with pytest.raises(Rejected):
+                await database.write(job)
+
+
+async def test_a_commit_that_goes_unanswered_is_reported_as_it_really_ended(postgres):
+    relay = Relay(postgres.port)
+    async with relay.before(postgres.new_database()) as url, Database.open(url) as database:
+        relay.lose = "answer"
+        await database.write(noting("stored"))
+        assert relay.lose is None
+        relay.lose = "commit"
+        with pytest.raises(Unavailable):
+            await database.write(noting("not stored"))
+        assert set(await notes(database)) == {"stored"}
+
+
+async def test_a_server_that_hangs_is_unavailable_until_it_answers_again(postgres, monkeypatch):
+    relay = Relay(postgres.port)
+    async with relay.before(postgres.new_database()) as url, Database.open(url) as database:
+        with monkeypatch.context() as patch:
+            patch.setattr(backend, "PATIENCE", 0.2)
+            relay.flowing.clear()
+            results = await asyncio.gather(
+                database.write(noting("a")), notes(database), return_exceptions=True
+            )
+        assert [repr(result) for result in results] == ["Unavailable('it did not answer in time')"] * 2
+        relay.flowing.set()
+        await database.write(noting("b"))
+        assert set(await notes(database)) == {"b"}
+
+
+async def test_locks_are_taken_again_after_a_restart_unless_somebody_was_quicker(postgres):
+    url = postgres.new_database()
+    async with Database.open(url, shards(1, 0)) as database:
+        await asyncio.to_thread(postgres.stop)
+        keeping = asyncio.create_task(database.keep_shares())
+        await asyncio.sleep(1.2)
+        await asyncio.to_thread(postgres.start)
+        held = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2"
+        while await asyncio.to_thread(postgres.sql, held) == "0":
+            assert not keeping.done()
+        assert "already running" in await refusal(url, shards(1, 0))
+        keeping.cancel()
+
+        postgres.sql("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory'")
+        async with Database.open(url, shards(1, 0)):
+            with pytest.raises(Refusal, match="already running"):
+                await database.keep_shares()
