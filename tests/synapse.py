@@ -92,9 +92,13 @@ class Synapse:
         made = self.ask(path, account | {"nonce": nonce, "mac": mac})
         login = Login(made["user_id"], made["device_id"], made["access_token"])
         if not (admin or limited):
-            path = f"/_synapse/admin/v1/users/{quote(login.user)}/override_ratelimit"
-            self.ask(path, {"messages_per_second": 0, "burst_count": 0}, self.admin.token)
+            self.lift_limits(login.user)
         return login
+
+    def lift_limits(self, user, a_second=0):
+        """With a rate, only the limit on events changes: to that rate, with no burst."""
+        path = f"/_synapse/admin/v1/users/{quote(user)}/override_ratelimit"
+        self.ask(path, {"messages_per_second": a_second, "burst_count": a_second}, self.admin.token)
 
 
 @contextlib.contextmanager

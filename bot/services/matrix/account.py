@@ -7,8 +7,8 @@ from bot.config import Matrix
 from bot.services.matrix import login
 from bot.services.matrix.encryption import SEALED, Encryption
 from bot.services.matrix.events import Event
-from bot.services.matrix.homeserver import Denied, Homeserver, Json, path
-from bot.services.matrix.pace import Pace
+from bot.services.matrix.homeserver import Denied, Homeserver, Json, Unreachable, path
+from bot.services.matrix.pace import ONE_WAIT, Pace
 from bot.services.matrix.rooms import Rooms
 from engine.refusal import Refusal
 
@@ -33,6 +33,14 @@ class Account:
             return str((await self.server.get(path("directory", "room", address)))["room_id"])
         except Denied:
             raise Refusal(f"There is no room {address}.") from None
+
+    async def answers(self) -> bool:
+        """Whether the homeserver is up."""
+        try:
+            await self.server.get(path("account", "whoami"))
+        except Unreachable:
+            return False
+        return True
 
     async def join(self, address: str) -> None:
         await self.server.post(path("join", address), {})
@@ -79,4 +87,5 @@ class Account:
             "initial_state": [{"type": type, "content": content} for type, content in state.items()],
             "power_level_content_override": {"invite": 100},
         }
-        return str((await self.server.post(path("createRoom"), body | settings))["room_id"])
+        made = await self.pace.send(lambda: self.server.post(path("createRoom"), body | settings), ONE_WAIT)
+        return str(made["room_id"])

@@ -45,9 +45,11 @@ def _hint(choice: Choice, typed: str) -> Line:
 
 def _typed(choice: Choice, club: str) -> str:
     """The shortest line that means the same as the choice."""
-    words = " ".join(f'{name}:"{v}"' if " " in v else f"{name}:{v}" for name, v in choice.args.items())
+    named = {name: f'{name}:"{v}"' if " " in v else f"{name}:{v}" for name, v in choice.args.items()}
+    words = " ".join(named.values())
     if command := commands.find(choice.command):
-        bare = " ".join(choice.args[a.name] for a in command.arguments if a.name in choice.args)
+        given = [argument for argument in command.arguments if argument.name in named]
+        bare = " ".join((named if argument.named_only else choice.args)[argument.name] for argument in given)
         with contextlib.suppress(Refusal):
             if command.bind(bare, {}) == command.bind("", choice.args):
                 words = bare

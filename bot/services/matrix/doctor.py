@@ -1,5 +1,6 @@
 """What `chouette doctor` finds on Matrix, and how to mend it. It sends no event and touches no key."""
 
+import contextlib
 import shlex
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -7,7 +8,7 @@ from urllib.parse import quote
 from bot.service import Finding
 from bot.services.matrix import signing
 from bot.services.matrix.events import part, text
-from bot.services.matrix.homeserver import Trouble
+from bot.services.matrix.homeserver import Denied, Trouble, path
 from bot.services.matrix.pace import is_exempt
 from bot.services.matrix.places import Places
 from bot.services.matrix.rooms import Room
@@ -27,7 +28,7 @@ async def examine(places: Places) -> list[Finding]:
             if room := account.rooms.joined.get(club):
                 findings += [*_club(room, address, account.user), _moderators_room(places, room, address)]
             else:
-                findings.append(_absent(places, club, address))
+                findings.append(await _absent(places, club, address))
         findings += [await _keys(places, device), await _rate_limit(places)]
     except Refusal as refusal:
         findings.append(Finding(str(refusal), fault=True))
@@ -37,11 +38,13 @@ async def examine(places: Places) -> list[Finding]:
     return findings
 
 
-def _absent(places: Places, club: str, address: str) -> Finding:
-    if club in places.account.rooms.invites:
-        return Finding(f"The bot is invited to {address}, and joins when it runs.", warning=True)
-    mend = f"Invite {places.account.user}; if the room is public, `chouette run` joins it."
-    return Finding(f"The bot is not in {address}. {mend}", fault=True)
+async def _absent(places: Places, club: str, address: str) -> Finding:
+    account, summary = places.account, {}
+    with contextlib.suppress(Denied):
+        summary = await account.server.get(path("room_summary", address, under="client/v1"))
+    if club in account.rooms.invites or summary.get("join_rule") == "public":
+        return Finding(f"The bot joins {address} when it first runs. Look again after that.", warning=True)
+    return Finding(f"The bot is not in {address}. Invite {account.user} to it.", fault=True)
 
 
 def _club(room: Room, address: str, me: str) -> Iterator[Finding]:

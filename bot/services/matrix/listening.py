@@ -107,15 +107,18 @@ class Listener:
         unfinished.discard(event.id)
 
     async def _read(self, event: Event) -> Request | None:
-        waits = backoff()
-        while event.room in self._account.rooms.joined:
+        """It waits for a homeserver that is down, but not for one that fails over this event alone."""
+        waits, tries = backoff(), 2
+        while tries and event.room in self._account.rooms.joined:
             try:
-                if not event.change:
+                if "state_key" not in event.source:
                     return await self._hearing.request(event)
                 if event.room in self._places.clubs:
                     await self._sanctions.notice(event)
                 break
-            except Unreachable:
+            except Unreachable as trouble:
+                log.warning("The event %s in %s could not be read: %s", event.id, event.room, trouble)
+                tries -= await self._account.answers()
                 await asyncio.sleep(min(next(waits), _LONGEST_RETRY))
         return None
 
@@ -129,4 +132,6 @@ class Listener:
 def _is_slow(request: Request) -> bool:
     """Real work, or a sanction that may wait for the rate limit."""
     command = commands.find(request.command)
-    return command is not None and (command.cost == "studies" or command.name == "resolve")
+    return command is not None and (
+        command.cost == "studies" or command.group == "study" or command.name == "resolve"
+    )

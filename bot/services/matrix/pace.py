@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 _BURST, _A_SECOND = 10, 0.2  # Synapse's defaults
 _KEPT_FOR_PLAY = 7
+ONE_WAIT = 6  # seconds; a little more than the default limit makes one event wait
 
 
 class Pace:

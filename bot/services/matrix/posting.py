@@ -85,18 +85,15 @@ class Posting:
         assert view is not None
         if post.kind == "disband":
             room = places.team_room((post.club, view.number)) if self._account.pace.spare else None
-            return Receipt(await show(places, post, room.id, {}) if room else "")
+            return Receipt(await show(places, post, room.id, {}) if room else post.key)
         if post.kind == "gather":
             await self._teams.gather(post.club, view)
-        room = await self._teams.room(post.club, view)
-        id = await show(places, post, room.id, {}) if room and post.message.lines else ""
-        if (
-            post.kind == "note"
-        ):  # whoever still waits for an invite is told directly, if that needs no new room
-            for n, user in enumerate(view.team):
-                if not (room and user in room.members) and (direct := places.direct_room(user)):
-                    await show(places, replace(post, key=f"{post.key}-{n}"), direct, {})
-        return Receipt(id)
+        room = await self._teams.tell(post) if post.message.lines else None
+        # Whoever still waits for an invite is told directly, if that needs no new room.
+        for user in view.team if post.kind == "note" else ():
+            if not (room and user in room.members) and (direct := places.direct_room(user)):
+                await show(places, post, direct, {})
+        return Receipt(post.key)
 
     async def _tell_moderators(self, post: Post) -> Receipt:
         places, club = self._places, self._account.rooms[post.club]

@@ -19,7 +19,8 @@ async def at_link(places: Places, club: str, link: str, reader: str) -> Quoted:
     *rooms, id = links.read(link) or [""]
     if not id.startswith("$"):
         raise Refusal("That is not a link to a message. Choose Share on the message, and copy its link.")
-    room = await places.account.resolve(rooms[0]) if rooms else club
+    # Looking up an alias could take as long as a stranger's server liked, and only the club's room has any.
+    room = rooms[0] if rooms and rooms[0].startswith("!") else club
     if club not in (room, places.teams.get(room, ("",))[0]) or not await _can_see(places, room, id, reader):
         raise Refusal(_UNSEEN)
     event = await places.account.read(room, id)

@@ -56,18 +56,37 @@ class Sanctions:
                 await self._desk.note(f"muted {key}", None)
 
     async def notice(self, event: Event) -> None:
-        """Tells the club of a ban, a kick, a leaving or a return, whoever made it."""
-        assert event.change
-        (user, before, after), club = event.change, event.room
-        if user == self._account.user or (after != "join" and self._account.rooms[club].has_joined(user)):
+        """Tells the club of a ban, a kick, a mute, a leaving or a return, whoever made it."""
+        if event.change:
+            await self._notice_membership(event.room, *event.change)
+        elif event.type == LEVELS:
+            await self._notice_mutes(self._account.rooms[event.room], event)
+
+    async def _notice_mutes(self, room: Room, event: Event) -> None:
+        before, after = part(event.source, "unsigned", "prev_content", "users"), part(event.content, "users")
+        for user in before.keys() | after.keys():
+            if before.get(user) != after.get(user) and room.has_joined(user):
+                await self._notice_presence(room, user)
+
+    async def _notice_presence(self, room: Room, user: str) -> None:
+        """A mute that the bot did not make lasts until somebody lifts it."""
+        if room.may_speak(user):
+            await self._desk.standing(room.id, user, "active")
+        else:
+            mute = self._desk.notes.get(f"muted {room.id} {user}")
+            await self._desk.standing(room.id, user, "timed out", json.loads(mute)[0] if mute else None)
+
+    async def _notice_membership(self, club: str, user: str, before: str, after: str) -> None:
+        room = self._account.rooms[club]
+        if user == self._account.user or (after != "join" and room.has_joined(user)):
             return  # they are back already, and hearing of it again after a crash must not unseat them
         if after == "ban":
             await self._desk.standing(club, user, "banned")
         elif before == "join":
             await self._desk.standing(club, user, "left")
-        elif after == "join" and (mute := self._desk.notes.get(f"muted {club} {user}")):
-            await self._desk.standing(club, user, "timed out", json.loads(mute)[0])
-        elif after == "join" or before == "ban":
+        elif after == "join" and room.has_joined(user):
+            await self._notice_presence(room, user)
+        elif before == "ban":
             await self._desk.standing(club, user, "active")
 
     async def _mute(self, room: Room, user: str, until: float) -> None:

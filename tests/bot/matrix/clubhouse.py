@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import json
 import secrets
+import sys
 
 import nio
 
@@ -84,9 +86,27 @@ class Clubhouse:
     async def stop_bot(self):
         await self._running.aclose()
 
-    async def handled(self, event):
+    @contextlib.asynccontextmanager
+    async def program(self, *more_config):
+        """`chouette run` itself, with only the keys that a club needs. It ends by being killed."""
+        keys = {"homeserver": self.synapse.url, "user": self.bot, "password": PASSWORD, "rooms": [self.alias]}
+        lines = ["[storage]", f'url = "{self.config.storage.url}"', "[matrix]"]
+        lines += [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
+        (self.folder / "config.toml").write_text("\n".join([*lines, *more_config]))
+        bot = await asyncio.create_subprocess_exec(sys.executable, "-m", "bot", "run", cwd=self.folder)
+        try:
+            yield
+        finally:
+            bot.kill()
+            await bot.wait()
+
+    async def carried_out(self, event):
         await until(lambda: event in self._handled or self._loop.done())
         assert not self._loop.done(), self._loop.exception()
+
+    async def handled(self, event):
+        """It has been carried out, and all that it caused has been sent."""
+        await self.carried_out(event)
         await self.desk.settled()
         return event
 
@@ -122,6 +142,11 @@ class Clubhouse:
     async def direct_chat(self, who, encrypted=False):
         """One that the member opens."""
         return await self[who].make_room(self.bot, is_direct=True, encrypted=encrypted)
+
+    def rooms_of_the_bot(self):
+        return set(
+            self.synapse.ask("/_matrix/client/v3/joined_rooms", token=self.login.token)["joined_rooms"]
+        )
 
     def table(self, number=1):
         return self.desk.table(self.club, number)

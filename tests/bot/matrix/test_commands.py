@@ -1,0 +1,164 @@
+"""Commands as clients really send them, and what the bot's own events look like."""
+
+import io
+import json
+import re
+import subprocess
+
+import nio
+import pytest
+from PIL import Image
+
+from bot.services.matrix import links
+from tests.bot.matrix.person import ok
+from tests.scenario import until
+
+
+def pill(person, name):
+    return f'<a href="https://matrix.to/#/{person.id}">{name}</a>'
+
+
+def html(markup):
+    return {"format": "org.matrix.custom.html", "formatted_body": markup}
+
+
+async def test_commands_are_read_as_clients_send_them_and_all_else_is_ignored(found):
+    club = await found("ann", "bo")
+    ann, bo, room = club["ann"], club["bo"], club.club
+    chat = await bo.write(room, "Anybody for a game?")
+    await bo.write(room, "!weather Paris")
+    await bo.write(room, "!sit", msgtype="m.notice")
+    await bo.edit(room, chat, "!sit")
+    await bo.send(room, {"msgtype": "m.text", "body": "hello", "m.relates_to": {"m.in_reply_to": 3}})
+    await club.quiet()
+    await ann.look()
+    assert ann.messages(sender=club.bot) == []
+
+    quoting = f"> <{bo.id}> Anybody for a game?\n> !leave\n\n!Open name:<b>@room</b>"
+    assert "You are at Table 1" in await club.answer("ann", quoting, reply=chat)
+    card = next(event for event in ann.messages() if event["event_id"] == club.thread())
+    assert "&lt;b&gt;@\u2060room&lt;/b&gt;" in card["content"]["formatted_body"]
+    assert card["content"]["m.mentions"] == {}
+
+    await club.say("mod", "Chouette: /open")
+    sat = await club.say("bo", "!SIT", thread=club.thread(2))
+    assert bo.id in club.table(2).members
+    answer = await bo.sees("You are at Table 2")
+    assert answer["content"]["m.relates_to"]["event_id"] == club.thread(2)
+    assert answer["content"]["m.relates_to"]["m.in_reply_to"] == {"event_id": sat}
+    assert club.thread(2) in answer["content"]["formatted_body"]
+    assert "2 of 8 seats" in (await bo.sees("2 of 8 seats"))["content"]["m.new_content"]["body"]
+
+    await club.say("bo", "!leave")
+    await bo.edit(room, sat, "!sit 2")
+    await club.quiet()
+    assert bo.id not in club.table(2).members
+
+    assert "has not met" in await club.answer("ann", "!stats Bobby")
+    assert "Bo" in await club.answer("ann", "!stats Bobby: ", **html(f"!stats {pill(bo, 'Bobby')}: "))
+
+
+@pytest.mark.parametrize("encrypted", [False, True])
+async def test_a_turn_is_one_picture_that_reactions_answer_even_after_a_restart(found, encrypted):
+    club = await found("ann", "bo", encrypted=encrypted)
+    await club.start("ann", "bo")
+    mover, command = club.next_command()
+    other = next(member for member in club.table().order if member != mover)
+    await club[other].look()
+    before = len(club[other].events)
+    await club.say(mover, command)
+    await club[other].look()
+    (board,) = [event for event in club[other].events[before:] if event["sender"] == club.bot]
+    content = board["content"]
+    assert (content["msgtype"], content["filename"]) == ("m.image", "board.png")
+    assert content["m.mentions"] == {"user_ids": [other]}
+    assert content["m.relates_to"]["event_id"] == club.thread()
+    assert re.search("!roll or !double. ⏱ 600 s\nReact: 🎲 roll, ⏫ double", content["body"])
+    assert ("file" in content, "url" in content) == (encrypted, not encrypted)
+    picture = Image.open(io.BytesIO(await club[other].download(board)))
+    assert picture.size == (content["info"]["w"], content["info"]["h"])
+
+    device = club.config.keys_folder.joinpath("session.json").read_text()
+    await club.stop_bot()
+    await club.start_bot()
+    assert club.config.keys_folder.joinpath("session.json").read_text() == device
+    assert {file.stat().st_mode & 0o77 for file in club.config.keys_folder.iterdir()} == {0}
+
+    await club.handled(await club[other].react(club.club, board["event_id"], "⏫\ufe0f"))
+    offer = await club[mover].sees("to take or drop")
+    await club.handled(await club[mover].react(club.club, offer["event_id"], "✅"))
+    assert [cube.value for cube in club.table().cubes] == [2]
+    await club.play_until("roll", mover)
+    turn = club.table().turn
+    await club.handled(await club[mover].react(club.club, board["event_id"], "🎲"))
+    await club[mover].sees("earlier moment")
+    assert (club.table().turn, club.table().waiting[0].kind) == (turn, "roll")
+
+    await club.say(mover, "!r")
+    if club.table().waiting[0].kind == "move":  # unless the roll played itself
+        assert "  1  " in await club.answer(mover, "!plays")
+        await club.say(mover, "!m 1")
+    assert club.table().turn != turn
+
+
+async def test_files_go_both_ways_in_an_encrypted_room(found):
+    club = await found("ann", "bo", encrypted=True)
+    ann, room = club["ann"], club.club
+    await club.start("ann", "bo")
+    for _ in range(3):
+        await club.say(*club.next_command())
+    await club.say("ann", "!pause")
+    await club.say("ann", "!resign")
+    await club.say("bo", "!accept")
+    await club.say("ann", "!verify")
+    attached = await ann.sees(".json")
+    data = await ann.download(attached)
+    record = json.loads(data)
+    (proof,) = [event for event in ann.messages() if event["event_id"] == record["nonce"]]
+    assert f"Game {record['game']} takes its dice" in proof["content"]["body"]
+    assert links.read(record["nonce_link"]) == [room, record["nonce"]]
+
+    shared = await ann.share(room, "game.json", data)
+    assert "PR" in await club.answer("bo", "!review", reply=shared)
+    await club.handled(await ann.share(room, "game.json", data, caption="!review", size=10))
+    await ann.sees("larger than its message says")
+
+    events = ok(await ann.client.room_messages(room, limit=500)).transport_response
+    assert {e["type"] for e in (await events.json())["chunk"] if "state_key" not in e} == {"m.room.encrypted"}
+
+
+async def test_the_solitaire_is_played_by_typing_its_choices(found):
+    club = await found("ann")
+    text = await club.answer("ann", "!blots")
+    assert "!blots roll" in text
+    text = await club.answer("ann", "!blots roll")
+    while "Server seed" not in text:
+        text = await club.answer("ann", re.search(r"!blots \d", text)[0])
+    shell = subprocess.run(["sh", "-c", re.search("for n in .*", text)[0]], capture_output=True, text=True)
+    rolls = [roll.replace(" ", "-") for roll in shell.stdout.splitlines()]
+    assert rolls == re.findall(r"\d+-\d+", re.search("Rolls:.*", text)[0])
+    assert club["ann"].messages()[-1]["content"]["msgtype"] == "m.image"
+
+
+async def test_the_bot_joins_when_invited_and_is_quiet_elsewhere(found):
+    club = await found("ann", started=False)
+    ann, mod, stranger = club["ann"], club["mod"], club.newcomer("stranger")
+    private = await mod.make_room(ann.id, preset=nio.RoomPreset.private_chat)
+    club.configure(rooms=[club.alias, private])
+    await ann.write(club.club, "!open")
+    await club.start_bot()
+    await ann.write(private, "!open")
+    ok(await mod.client.room_invite(private, club.bot))
+    others = [await ann.make_room(club.bot), await stranger.make_room(club.bot, is_direct=True)]
+    await ann.write(others[0], "!open")
+    await until(lambda: private in club.rooms_of_the_bot())
+    await club.say("ann", "!open name:second", private)
+    assert club.desk.tables(club.club) == []
+    assert [table.title for table in club.desk.tables(private)] == ["second"]
+
+    direct = await club.direct_chat("ann", encrypted=True)
+    assert "second" in await club.answer("ann", "!tables", direct)
+    assert "No table is open" in await club.answer("ann", f"!tables {club.alias}", direct)
+    await mod.write(await club.direct_chat("mod"), "!members")
+    assert f"!members {club.alias}" in (await mod.sees("Name the club first"))["content"]["body"]
+    assert not {*others} & club.rooms_of_the_bot()

@@ -1,0 +1,79 @@
+"""No command is lost or run twice, whichever side goes down."""
+
+import asyncio
+
+from tests.bot.matrix.clubhouse import LONG_CLOCKS
+from tests.scenario import until
+
+
+async def talk(club, count):
+    """Chat with commands among it, whose answers show their order. Returns the commands' ids."""
+    commands = []
+    for n in range(count):
+        person = club[("ann", "bo")[n % 2]]
+        if n % 3:
+            await person.write(club.club, f"chat {n}")
+        else:
+            commands.append(await person.write(club.club, f"!seed s{n}"))
+    return commands
+
+
+def answered(club):
+    relations = [event["content"].get("m.relates_to", {}) for event in club["mod"].messages(sender=club.bot)]
+    return [
+        relation["m.in_reply_to"]["event_id"] for relation in relations if [*relation] == ["m.in_reply_to"]
+    ]
+
+
+async def test_commands_sent_while_the_bot_was_dead_are_run_once_and_in_order(found):
+    club = await found("ann", "bo", encrypted=True, started=False)
+    ann, bo, room = club["ann"], club["bo"], club.club
+    await ann.write(room, "!open name:early")
+    async with club.program():
+        await until(lambda: room in club.rooms_of_the_bot())
+        sent = [await ann.write(room, "!open head-to-head")]
+        await bo.sees("You are at Table 1")
+    sent += await talk(club, 60)  # more than one sync holds, so that there is a gap to fill
+    sent.append(await bo.write(room, "!sit"))
+    await ann.write(room, "!start")
+    async with club.program():
+        await club["mod"].sees("s0")
+    await club.start_bot()
+    await until(lambda: club.table().game)
+    await club.quiet()
+    await club["mod"].look()
+    assert answered(club) == sent
+    assert [table.title for table in club.desk.tables(room)] == [""]
+    announced = await club["mod"].sees("takes its dice")
+    assert "Ann s54, Bo s57" in announced["content"]["body"]
+
+    mover, move = club.next_command()
+    other = next(member for member in club.table().order if member != mover)
+    await club.stop_bot()
+    await club[mover].write(room, move)
+    await club[other].write(room, "!roll")
+    await club.start_bot()
+    await club[other].sees("too late")
+    assert (club.table().waiting[0].player, club.table().waiting[0].kind) == (other, "roll")
+
+
+async def test_no_clock_runs_out_and_nothing_is_lost_while_synapse_restarts(found):
+    club = await found("ann", "bo")
+    await club.start("ann", "bo")
+    await club["mod"].look()
+    earlier, turn = answered(club), club.table().turn
+    club.synapse.stop()
+    clocks = club.desk.clubs[club.club]
+    clocks.configure(clocks.settings.model_copy(update={"clocks": {"turn_seconds": 0.2}}))
+    await asyncio.sleep(1)
+    assert not await club.service.listening()
+    clocks.configure(clocks.settings.model_copy(update={"clocks": LONG_CLOCKS}))
+    await asyncio.to_thread(club.synapse.start)
+    assert club.table().turn == turn
+
+    sent = await talk(club, 30)
+    await club.handled(sent[-1])
+    await club["mod"].look()
+    assert answered(club) == earlier + sent
+    await club.say(*club.next_command())
+    assert club.table().turn != turn
