@@ -47,9 +47,9 @@ def pressed(id: str, picked: Sequence[str] = ()) -> Press | None:
 
 
 def rows(choices: Sequence[Choice]) -> list[Sequence[Choice]]:
-    """Choices about one thing, such as one member's cube, share a row while there are rows to spare."""
+    """Where one row is too few, choices about one thing, such as one member's cube, share a row."""
     groups = [list(group) for _, group in groupby(choices, lambda choice: list(choice.args.values())[:1])]
-    if len(groups) <= _ROWS and 1 < max(map(len, groups), default=0) <= _ROW:
+    if len(choices) > _ROW and len(groups) <= _ROWS and 1 < max(map(len, groups), default=0) <= _ROW:
         return [*groups]
     return [choices[n : n + _ROW] for n in range(0, len(choices), _ROW)]
 
