@@ -88,7 +88,10 @@ def read(text: str, board: Board, dice: Dice) -> Play:
         mine[leg.start] -= 1
         mine[leg.end] += 1
     landed_on = {leg.end for leg in legs if leg.end != OFF and board.points[leg.end] == -1}
-    fits = [play for play in plays if _mine(play.after) == mine and _hits(play) >= landed_on]
+    # One point rules out most of a double's plays, and is far cheaper to compare than the whole board.
+    first = legs[0].start if legs else BAR
+    near = (play for play in plays if max(play.after.points[first], 0) == mine[first])
+    fits = [play for play in near if _mine(play.after) == mine and _hits(play) >= landed_on]
     direct = [play for play in fits if _hits(play) == landed_on]
     hitting = [play for play in fits if play not in direct and len(play.steps) > len(legs)]
     # A star with no blot under it, as in 24/13*, can only mean a hit on the way.
