@@ -1,6 +1,7 @@
 """One club: its open tables, its settings and the members whom it has heard from."""
 
 import asyncio
+import contextlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -97,6 +98,13 @@ class Club:
 
         await self.house.database.write(store)
         self.house.delivery.send(posts)
+
+    async def show_again(self, table: int) -> None:
+        """For when the chat has lost sight of a turn. Its clocks stop, and start anew when it has arrived."""
+        if runner := self.tables.get(table):
+            with contextlib.suppress(Refusal):  # it closed in the same instant
+                await runner.change(lambda now: replace(now, shown=False) if now.table.game else now)
+            runner.timer.restart()
 
     def addressed(self, post: Post, table: int) -> Post:
         """To that table as it is now, or to the lobby if it has closed."""

@@ -15,7 +15,6 @@ from bot.services.discord.places import Places
 from bot.services.discord.sending import Hindered, Sender
 from bot.services.discord.tables import Tables
 from bot.services.discord.teams import Teams
-from bot.tables.again import show_again
 
 log = logging.getLogger(__name__)
 
@@ -177,4 +176,4 @@ class Client(discord.AutoShardedClient):
         self._start(moderation.caught(self.desk, hit))
 
     def _show_again(self, guild: int, number: int) -> None:
-        self._start(show_again(self.desk.clubs[str(guild)], number))
+        self._start(self.desk.clubs[str(guild)].show_again(number))
