@@ -66,5 +66,7 @@ def _limber_up(easel: Easel, draws: bool) -> None:
     commands.every()
     if draws:
         easel.warm()
-    # A full collection stops every table while it runs. What is here now is mostly here for good.
+    # A full collection stops every table while it runs. What is here now is mostly here for good, and play
+    # makes few cycles, so it is left out of them and they are made rare.
     gc.freeze()
+    gc.set_threshold(700, 10, 1000)

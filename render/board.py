@@ -12,12 +12,13 @@ HEADLINE = 84
 FIELD_TOP = HEADLINE + PLATE + GAP
 _CREW_TOP = FIELD_TOP + layout.HEIGHT + GAP + PLATE + GAP
 _FOOTER = 40
+_CUTS = (HEADLINE, FIELD_TOP, *(FIELD_TOP + cut for cut in field.CUTS), FIELD_TOP + layout.HEIGHT, _CREW_TOP)
 _HEADLINE_SIZES = (46, 38, 30)
 
 
 def draw(scene: Scene) -> bytes:
     """The scene as a PNG file. Any number of threads may draw at once."""
-    return png.encode(paint(scene))
+    return png.encode(paint(scene), (*_CUTS, _CREW_TOP + panel.crew_height(scene)))
 
 
 def height(scene: Scene) -> int:

@@ -13,6 +13,8 @@ _DIE = 76
 _DIE_TILE = _DIE + 14  # with its shadow
 _DICE_LEFTS = (HALF // 2 - _DIE_TILE, HALF // 2)
 _STACK_HEIGHT = FIELD_HEIGHT // 2
+# The rows between the numbers, the checkers and the dice, which change at different times.
+CUTS = (RAIL, MIDDLE - _DIE_TILE // 2, MIDDLE + _DIE_TILE // 2, RAIL + FIELD_HEIGHT)
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

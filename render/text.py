@@ -46,6 +46,7 @@ def write(
     return int(width)
 
 
+@lru_cache(maxsize=1024)  # most of a board's words are on every board; at most 70 KB each
 def line(text: str, size: int, room: int = _WIDEST, keep_end: bool = False) -> Mask:
     """The mask of a line. If it is wider than `room`, an ellipsis replaces its end, or its middle."""
     height = fonts.line_height(size)
@@ -60,6 +61,7 @@ def line(text: str, size: int, room: int = _WIDEST, keep_end: bool = False) -> M
     return np.frombuffer(b"".join(pieces), np.uint8).reshape(-1, height).T
 
 
+@lru_cache(maxsize=256)
 def width(text: str, size: int) -> int:
     return sum(map(len, _pieces(text, size))) // fonts.line_height(size)
 

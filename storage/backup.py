@@ -19,8 +19,9 @@ _KEPT = {
     "outbox": "false",
     "game_ids": "id IN (SELECT id FROM club.games)",
     "blots_runs": "score IS NOT NULL",
-    # From an old cursor Matrix would hand over every command since, and an edit is a live table's card.
-    "service_notes": "NOT (service = 'matrix' AND (key = 'cursor' OR key LIKE 'edit %'))",
+    # From an old cursor Matrix would hand over every command since. The others are of open tables.
+    "service_notes": "service <> 'matrix'"
+    " OR NOT (key = 'cursor' OR key GLOB 'edit *' OR key GLOB 'thread *')",
 }
 _PARTS = "SELECT type, name, sql FROM club.sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY type DESC"
 

@@ -118,7 +118,7 @@ async def play(bot, names, random, enough, said):
             table, closing = await bot.ask(host, "/close"), True
         else:
             (name, text), game = table["next"], table["game"]
-            if text == "/roll" and (closing or random.random() < 0.04):
+            if text == "/roll" and table["may_double"] and (closing or random.random() < 0.04):
                 text = "/double"
             elif text.startswith("/take") and (closing or random.random() < 0.5):
                 text = text.replace("take", "drop")

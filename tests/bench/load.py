@@ -25,7 +25,7 @@ from random import Random
 from bot import app
 from bot.chat import Member
 from bot.config import Config
-from render import board
+from tests.bench import drawing as boards
 from tests.bench.staging import stage
 from tests.memory_chat import MemoryChat
 
@@ -36,7 +36,6 @@ _LONE_GAP = 0.1
 @dataclass(frozen=True)
 class Run:
     waits: list[float]  # milliseconds
-    drawing: float  # milliseconds for one of this run's boards, with nothing else going on
     megabytes: float
     cpu: float  # as a share of one core
 
@@ -49,11 +48,12 @@ class Run:
 class Result:
     tables: int
     lone: float  # the median wait at a single table
+    drawing: float  # one board of a table that was never drawn before, as `drawing` measures it
     runs: list[Run]
 
     def __str__(self):
         p99 = statistics.median(run.p99 for run in self.runs)
-        drawing = statistics.median(run.drawing for run in self.runs)
+        drawing = self.drawing
         return "\n".join(
             [
                 *(
@@ -71,11 +71,11 @@ class Result:
 
 
 class Stopwatch(MemoryChat):
-    """It keeps nothing of a post but the time, and a few scenes to draw again."""
+    """It keeps nothing of a post but the time."""
 
     def __init__(self):
         super().__init__()
-        self.waits, self.scenes = [], []
+        self.waits = []
         self._awaited = {}
         self._turns = defaultdict(asyncio.Lock)
 
@@ -83,8 +83,6 @@ class Stopwatch(MemoryChat):
         if post.kind == "turn" and (arrived := self._awaited.pop((post.club, post.table.number), None)):
             assert post.message.files[0].data.startswith(b"\x89PNG")
             arrived.set_result(time.perf_counter())
-            if len(self.scenes) < 200:
-                self.scenes.append(post.message.picture)
 
     async def time(self, table, name, text, scheduled):
         """A player cannot answer a board that has not come, but the time spent waiting for it counts."""
@@ -111,7 +109,7 @@ def measure(tables=1000, seconds=60, runs=3):
             _apart(shutil.copy(file, f"{file}{run}"), _arrivals(staged, seconds, Random(run)))
             for run in range(runs)
         ]
-    return Result(tables, statistics.median(lone), crowds)
+    return Result(tables, statistics.median(lone), boards.measure(2 * seconds).ours.milliseconds, crowds)
 
 
 def _arrivals(staged, seconds, random):
@@ -133,7 +131,7 @@ def _run(file, arrivals):
     chat = Stopwatch()
     cpu = asyncio.run(_serve(chat, file, arrivals))
     peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-    return Run(chat.waits, statistics.median(map(_drawing, chat.scenes)), peak, cpu)
+    return Run(chat.waits, peak, cpu)
 
 
 async def _serve(chat, file, arrivals):
@@ -157,12 +155,6 @@ async def _serve(chat, file, arrivals):
     with contextlib.suppress(asyncio.CancelledError):
         await serving
     return share
-
-
-def _drawing(scene):
-    start = time.perf_counter()
-    board.draw(scene)
-    return 1000 * (time.perf_counter() - start)
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ class PipeChat(MemoryChat):
             number=view and view.number,
             game=view and view.game,
             next=next_command(view) if view and view.game else None,
+            may_double=bool(view and view.game and view.position.may_double),
             roll=_roll(view),
         )
 
