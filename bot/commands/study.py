@@ -41,8 +41,10 @@ async def review(call: Call, id: str | None = None, player: str | None = None) -
         return await _review_upload(call, call.request.upload, " ".join(filter(None, (id, player))))
     game, whose = await _game_and_player(call, id, player)
     work = call.house.workers.study
-    study = await _studied(call, await work.run(files.of_record, game.record, game.suggestions))
-    return await work.run(mistakes.of_game, study, game.record.game, whose, call.member.id)
+    # Other members' suggestions were made in the team's chat, so not even a figure may tell of them.
+    own = [suggestion for suggestion in game.suggestions if suggestion.by == call.member.id]
+    study = await _studied(call, await work.run(files.of_record, game.record, own))
+    return await work.run(mistakes.of_game, study, game.record.game, whose)
 
 
 @command("replay", "study", "Show a finished game as an animated picture.", GAME, public=True, cost="studies")

@@ -25,10 +25,10 @@ _DID = {
 }
 
 
-def of_game(study: Study, game: str, player: str | None, reader: str) -> Message:
+def of_game(study: Study, game: str, player: str | None) -> Message:
     """A club's game, with a choice for each of its other pages."""
-    message = _page(study, f"Review of game {game}", player, reader)
-    others = [each for each in study.series.names if each != player and _seen(study, each, reader)]
+    message = _page(study, f"Review of game {game}", player)
+    others = [each for each in study.series.names if each != player and study.mistakes(each)]
     pages = [Choice(_name(study, each), "review", {"id": game, "player": each}) for each in others]
     pages = [Choice("Overview", "review", {"id": game})] * (player is not None) + pages
     prompt = prose(f"`/review {game}` and a name shows one player's mistakes.")
@@ -36,7 +36,7 @@ def of_game(study: Study, game: str, player: str | None, reader: str) -> Message
 
 
 def of_file(study: Study, name: str, player: str | None) -> Message:
-    message = _page(study, f"Review of {one_line(name, 40)}", player, "")
+    message = _page(study, f"Review of {one_line(name, 40)}", player)
     prompt = prose("Send the file with `/review` and a name for more of one player's mistakes.")
     return replace(message, prompt=(prompt,) * (player is None and bool(study.mistakes())))
 
@@ -50,13 +50,13 @@ def report(study: Study) -> str:
     return said(*lines).text()
 
 
-def _page(study: Study, title: str, player: str | None, reader: str) -> Message:
+def _page(study: Study, title: str, player: str | None) -> Message:
     """One player's worst decisions, or the worst one of each player."""
     if player is None:
-        worst = [each for one in study.series.names for each in _seen(study, one, reader)[:1]]
+        worst = [each for one in study.series.names for each in study.mistakes(one)[:1]]
         worst.sort(key=lambda each: -each.judgement.loss)
     else:
-        worst = _seen(study, player, reader)
+        worst = study.mistakes(player)
     drawn = worst[:_MOST_DRAWN]
     players = [each for each in study.players if player in (None, each.player)][:_MOST_PLAYERS]
     lines = (
@@ -67,11 +67,6 @@ def _page(study: Study, title: str, player: str | None, reader: str) -> Message:
     )
     pictures = (_picture(study, rank, each) for rank, each in enumerate(drawn, 1))
     return Message(lines, files=(_graph(study, drawn), *pictures))
-
-
-def _seen(study: Study, player: str, reader: str) -> list[Mistake]:
-    """A suggestion was made in the team's chat, so it is shown to its author alone."""
-    return [m for m in study.mistakes(player) if player == reader or not m.judgement.decision.suggested]
 
 
 def _name(study: Study, player: str) -> str:

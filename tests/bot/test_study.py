@@ -14,12 +14,11 @@ from bot.messages import mistakes
 from bot.messages.replay import replayed, scenes
 from engine import notation
 from engine import record as records
+from engine.analysis import evaluator
 from engine.analysis.review import review
 from engine.analysis.study import Study
 from engine.events import Move, Roll
 from engine.formats import files, ids, mat, xgid
-from engine.news import Suggestion
-from engine.plays import legal_plays
 from engine.table import Options
 from engine.verify import states
 from tests.club import config_for, console_club
@@ -113,21 +112,22 @@ def test_each_mistake_has_its_own_position_with_the_box_on_top(seed):
 def test_the_review_of_a_full_table_with_long_names_fits_one_message():
     record = next(each for seed in range(99) if len((each := chouette(seed, 8)).order) == 8)
     record = replace(record, names=dict.fromkeys(record.order, "W" * 32))
-    message = mistakes.of_game(studied(record), record.game, None, "")
+    message = mistakes.of_game(studied(record), record.game, None)
     assert len(message.text()) < 1900 and len(message.files) == 5
     assert len({choice.label for choice in message.choices}) == len(message.choices) > 4
 
 
-def test_a_suggestion_is_shown_to_its_author_alone():
-    record = next(each for seed in range(99) if len((each := chouette(seed)).order) > 2)
-    crew = record.order[-1]
-    turns = [game for game in states(record) if game.dice and game.turn and game.captain != crew][:3]
-    turns = [(game.rolls, legal_plays(game.board, game.dice)[0]) for game in turns]
-    series = files.of_record(record, [Suggestion(by=crew, roll=n, play=notation.write(p)) for n, p in turns])
-    plays = replace(series.games[0], decisions=[d for d in series.games[0].decisions if d.choice == "play"])
-    study = Study(replace(series, games=(plays,)), (review(plays),))
-    assert "suggested" in mistakes.of_game(study, record.game, crew, crew).text()
-    assert "suggested" not in mistakes.of_game(study, record.game, crew, record.order[0]).text()
+async def test_a_suggestion_is_reviewed_for_its_author_alone(club):
+    box, captain, crew = await club.start("ann", "bo", "cy")
+    game = await club.play_until(captain, "move")
+    worst = evaluator.rate_plays(club.table().position, plies=1)[-1].play
+    await club.do(crew, f"/suggest {notation.write(worst)}")
+    await club.do(captain, "/adopt")
+    await club.do(box, "/leave confirm")
+
+    assert f"{crew} suggested" in await club.do(crew, f"/review {game} {crew}")
+    for other in (box, captain):
+        assert not re.search(rf"suggested|{crew}: PR", await club.do(other, f"/review {game}"))
 
 
 async def test_an_uploaded_match_file_is_reviewed(club):

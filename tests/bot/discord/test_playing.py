@@ -5,7 +5,6 @@ from bot import picker
 from bot.message import Choice
 from bot.services.discord import buttons
 from bot.settings import Settings
-from bot.tables.again import show_again
 from engine import notation
 from engine.board import Board
 from engine.plays import legal_plays
@@ -42,7 +41,7 @@ async def set_board(stage, board, dice):
 
     club = stage.desk.clubs[stage.club]
     await club.tables[1].play(changed)
-    await show_again(club, 1)
+    await club.show_again(1)
     await stage.settle()
 
 
