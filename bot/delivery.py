@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import logging
+import math
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -25,6 +26,7 @@ _PATIENCE = 120  # seconds that a service may take over one post
 _MOST_MERGED = 30
 _SETTLE_SECONDS = 0.2  # sent posts leave the outbox together; after a crash these few are offered again
 # A post is given up after a few tries if it meets a bug, and after about an hour's if the chat is up.
+# What an open table needs waits as long as it takes: no game is lost to a missing permission.
 _BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError, ValueError)
 _TRIES_AT_A_BUG, _MOST_TRIES = 5, 180
 
@@ -120,7 +122,7 @@ class Delivery:
     async def _deliver_next(self, lane: _Lane) -> tuple[list[Post], Receipt | None]:
         """The posts that were sent as one, with their receipt, or given up, with none."""
         batch: list[Post] = []
-        waits, strikes = backoff(), 0
+        waits, strikes, bugs = backoff(), 0, 0
         for tries in itertools.count(1):
             lane.nudged.clear()
             if len(waiting := _mergeable(lane.posts)) != len(batch):
@@ -131,8 +133,8 @@ class Delivery:
                 log.warning("%s is given up: %s", _about(post), error)
                 break
             except Exception as error:
-                is_bug = isinstance(error, _BUGS)
-                if strikes + 1 >= (_TRIES_AT_A_BUG if is_bug else _MOST_TRIES):
+                bugs = bugs + 1 if isinstance(error, _BUGS) else 0
+                if bugs >= _TRIES_AT_A_BUG or strikes >= self._most_tries(post):
                     log.exception("%s is given up after %s tries", _about(post), tries)
                     break
                 if tries.bit_count() == 1:  # ever more seldom, or an outage would fill the log
@@ -140,8 +142,11 @@ class Delivery:
             try:
                 await asyncio.wait_for(lane.nudged.wait(), next(waits))
             except TimeoutError:  # a try that was hurried counts for nothing
-                strikes += is_bug or await self._is_up()
+                strikes += await self._is_up()
         return batch, None
+
+    def _most_tries(self, post: Post) -> float:
+        return math.inf if post.kind != "note" and self._listener_of(post) else _MOST_TRIES
 
     async def _is_up(self) -> bool:
         with contextlib.suppress(Exception):

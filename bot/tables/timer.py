@@ -68,7 +68,8 @@ class Timer:
 
     def _when(self) -> float:
         when = self.clocks.earliest(self._runner.sitting)
-        return self.clocks.idle() if when == math.inf and not self._owed else when
+        held_up = self._owed or (self.unseen and self._runner.table.game)
+        return self.clocks.idle() if when == math.inf and not held_up else when
 
     def _set(self) -> None:
         self.cancel()

@@ -112,6 +112,11 @@ def measure(tables=1000, seconds=60, runs=3):
     return Result(tables, statistics.median(lone), boards.measure(2 * seconds).ours.milliseconds, crowds)
 
 
+def megabytes(figure):
+    """This process's resident memory: VmRSS is now, and VmHWM its peak."""
+    return int(re.search(rf"{figure}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+
+
 def _arrivals(staged, seconds, random):
     """A table whose game ends goes on to its next by itself, and the others make up for its commands."""
     scripts = [(table, list(table.script)) for table in staged]
@@ -130,8 +135,7 @@ def _apart(file, arrivals):
 def _run(file, arrivals):
     chat = Stopwatch()
     cpu = asyncio.run(_serve(chat, file, arrivals))
-    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-    return Run(chat.waits, peak, cpu)
+    return Run(chat.waits, megabytes("VmHWM"), cpu)
 
 
 async def _serve(chat, file, arrivals):

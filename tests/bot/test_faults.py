@@ -53,9 +53,9 @@ def failing(number, error, kind="turn"):
     return trouble
 
 
-def shorten_clocks(chat, seconds):
+def set_clock(chat, seconds, clock="turn_seconds"):
     club = chat.desk.clubs[CLUB]
-    club.clocks = club.clocks.model_copy(update={"turn_seconds": seconds})
+    club.clocks = club.clocks.model_copy(update={clock: seconds})
     for open_table in club.tables.values():
         open_table.timer.changed()
 
@@ -78,7 +78,7 @@ async def test_a_table_that_the_chat_will_not_serve_waits_unclocked_and_then_cat
     chat, error, monkeypatch, caplog
 ):
     monkeypatch.setattr(delivery, "_PATIENCE", 0.02)
-    monkeypatch.setattr(delivery, "_MOST_TRIES", 10**6)
+    monkeypatch.setattr(delivery, "_MOST_TRIES", 3)
     stuck, other = await chat.start("ann", "bo"), await chat.start("cy", "di")
     chat.trouble = failing(stuck, error)
     for _ in range(3):
@@ -96,29 +96,31 @@ async def test_a_table_that_the_chat_will_not_serve_waits_unclocked_and_then_cat
     assert_no_seed(chat, caplog)
 
 
-@pytest.mark.parametrize("error", [KeyError("bug"), Undeliverable("too long"), RuntimeError("always 400")])
-async def test_a_board_that_can_never_be_sent_is_given_up_and_starts_no_clock(
-    chat, error, monkeypatch, caplog
-):
-    monkeypatch.setattr(delivery, "_MOST_TRIES", 8)
+@pytest.mark.parametrize("error", [KeyError("bug"), Undeliverable("too long")])
+async def test_a_board_that_can_never_be_sent_is_given_up_and_starts_no_clock(chat, error, caplog):
     number = await chat.start("ann", "bo")
     chat.trouble = failing(number, error)
     await chat.take_turn(number)
     await until(lambda: not chat.owes(number))
     assert "is given up" in caplog.text
     assert runner(chat, number).timer.clocks.thinking(chat.table(number).waiting[0].key) is None
+    set_clock(chat, 0.01, "idle_seconds")
+    await asyncio.sleep(0.1)
+    set_clock(chat, 60, "idle_seconds")
     chat.trouble = None
     await plays_on(chat, number)
     assert runner(chat, number).timer.clocks.thinking(chat.table(number).waiting[0].key) is not None
 
 
-async def test_nothing_is_given_up_while_the_chat_is_out_of_reach(chat, monkeypatch):
+async def test_a_note_that_always_fails_is_given_up_but_not_while_the_chat_is_out_of_reach(chat, monkeypatch):
     monkeypatch.setattr(delivery, "_MOST_TRIES", 3)
     number = await chat.start("ann", "bo")
-    chat.trouble, chat.listening = failing(number, OSError()), lambda: asyncio.sleep(0, False)
-    await chat.take_turn(number)
+    chat.trouble, chat.listening = failing(number, OSError(), "note"), lambda: asyncio.sleep(0, False)
+    await chat.do("ann", "/pause")
     await until(lambda: chat.trouble.tries > 10)
     assert chat.owes(number)
+    del chat.listening
+    await plays_on(chat, number)
 
 
 async def test_a_table_closes_rather_than_play_on_a_commitment_that_nobody_saw(chat):
@@ -166,9 +168,9 @@ async def comes_through(chat, fault, caplog):
     with fault:
         reply = await chat.say(*command, id="")
         patient = asyncio.create_task(chat.say(*command))
-        shorten_clocks(chat, 0.05)
+        set_clock(chat, 0.05)
         await asyncio.sleep(0.5)
-        shorten_clocks(chat, 60)
+        set_clock(chat, 60)
     assert "cannot store anything just now" in reply.message.text()
     assert chat.table(number) == before
     assert (await patient).ok
@@ -208,7 +210,7 @@ async def test_a_clock_that_ran_through_an_outage_starts_again(tmp_path, monkeyp
         await asyncio.sleep(1)
         with locked(tmp_path):
             assert not (await chat.say(*next_command(before), id="")).ok
-        shorten_clocks(chat, 1)
+        set_clock(chat, 1)
         await chat.desk.settled()
         assert chat.table(number) == before
         assert clocks.thinking(before.waiting[0].key) < 1
@@ -261,9 +263,9 @@ async def test_a_bug_in_one_table_leaves_the_others_playing(chat, monkeypatch, c
         patch.setattr(outcome, "of", buggy)
         assert "Something went wrong" in (await chat.take_turn(broken)).message.text()
         await plays_on(chat, other)
-        shorten_clocks(chat, 0.01)
+        set_clock(chat, 0.01)
         await until(lambda: "Table 1 of club club failed, and will try again" in caplog.text)
-        shorten_clocks(chat, 60)
+        set_clock(chat, 60)
         await chat.desk.settled()
     assert chat.table(broken) == before
     await plays_on(chat, broken)
@@ -293,9 +295,9 @@ async def test_fifty_commands_in_one_instant_and_a_lapsing_clock_leave_one_sound
             if view := chat.table(number):
                 move = next_command(view)[1]
                 burst = [chat.say(name, text) for name in names for text in (move, move, move, move, *texts)]
-                shorten_clocks(chat, 0.001)
+                set_clock(chat, 0.001)
                 replies = await asyncio.gather(*burst)
-                shorten_clocks(chat, 60)
+                set_clock(chat, 60)
                 assert not any(r.message and "went wrong" in r.message.text() for r in replies)
                 await chat.desk.settled()
         for name in names:

@@ -1,0 +1,98 @@
+import asyncio
+import contextlib
+import shutil
+import sqlite3
+import stat
+
+import pytest
+
+from engine.refusal import Refusal
+from engine.verify import verify
+from storage import backup, games
+from storage.database import Database
+from tests.club import config_for
+from tests.memory_chat import CLUB, memory_club, until
+
+
+def rows(file, query):
+    with contextlib.closing(sqlite3.connect(file)) as connection:
+        return connection.execute(query).fetchall()
+
+
+async def test_a_backup_of_a_busy_club_tells_no_dice_and_restores_to_a_working_one(tmp_path):
+    file, copy, secrets = tmp_path / "club.db", tmp_path / "copy.db", set()
+    async with memory_club(config_for(tmp_path)) as chat:
+        number = await chat.start("ann", "bo")
+        finished = chat.table(number).game
+        await chat.take_turn(number)
+        for text in ("/double", "/drop"):
+            await chat.do(chat.table(number).waiting[0].player, text)
+        await until(lambda: chat.table(number).game)
+        await chat.start("cy", "di", "ed")
+        await chat.do("flo", "/blots")
+        for runner in chat.desk.clubs[CLUB].tables.values():
+            for seal in (*runner.table.seals, runner.table.game.seeds.seal):
+                secrets |= {seal.game, seal.server_seed}
+        ((solitaire,),) = rows(file, "SELECT server_seed FROM blots_runs")
+        chat.trouble = lambda post: asyncio.Event().wait()  # so that the outbox fills
+
+        async def play():
+            for _ in range(12):
+                await chat.take_turn(number)
+
+        await chat.take_turn(number)
+        _, held = await asyncio.gather(play(), asyncio.to_thread(backup.write, file, copy))
+        ladder = (await chat.say("ann", "/ladder")).message
+
+    assert held == 1
+    assert all(secret.encode() in file.read_bytes() for secret in (*secrets, solitaire))
+    assert not any(secret.encode() in copy.read_bytes() for secret in (*secrets, solitaire))
+    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
+    assert rows(copy, "PRAGMA integrity_check") == [("ok",)]
+    assert rows(copy, "PRAGMA foreign_key_check") == []
+    parts = "SELECT name, sql FROM sqlite_master ORDER BY name"
+    assert rows(copy, parts) == rows(file, parts)
+
+    shutil.copy(copy, file)
+    async with memory_club(config_for(tmp_path)) as chat:
+        assert (await chat.say("ann", "/ladder")).message == ladder
+        (game,) = await chat.desk.house.database.read(lambda connection: games.after(connection, 0, 9))
+        verify(game.record)
+        assert game.record.game == finished
+        assert await chat.start("ann", "cy") == 3
+        assert (await chat.take_turn(3)).ok
+
+
+@pytest.fixture
+async def file(tmp_path):
+    async with Database.open(f"sqlite:///{tmp_path}/club.db"):
+        return tmp_path / "club.db"
+
+
+def test_matrix_forgets_its_place_in_the_chat_and_remembers_whom_it_has_muted(file, tmp_path):
+    keys = ("cursor", "edit $card", "thread !club 1", "muted !club @ann", "direct !room")
+    with contextlib.closing(sqlite3.connect(file)) as connection, connection:
+        connection.executemany("INSERT INTO service_notes VALUES ('matrix', ?, '')", zip(keys))
+    backup.write(file, tmp_path / "copy.db")
+    assert set(rows(tmp_path / "copy.db", "SELECT key FROM service_notes")) == set(zip(keys[3:]))
+
+
+def test_a_backup_replaces_an_earlier_one_and_nothing_else(file, tmp_path):
+    copy, diary, other_club = tmp_path / "my #1 copy?.db", tmp_path / "diary", tmp_path / "other.db"
+    assert backup.write(file, copy) == backup.write(file, copy) == 0
+    diary.write_text("Dear diary")
+    shutil.copy(file, other_club)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
+    for target in (file, f"{file}-wal", diary, other_club, tmp_path, tmp_path / "nowhere" / "copy.db"):
+        with pytest.raises(Refusal, match=r"Name another file|There is no folder"):
+            backup.write(file, tmp_path / target)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == before
+
+
+def test_there_is_no_backup_of_what_is_no_club(tmp_path):
+    with pytest.raises(Refusal, match="There is no database"):
+        backup.write(tmp_path / "typo.db", tmp_path / "copy.db")
+    (tmp_path / "diary").write_text("Dear diary\n" * 20)
+    with pytest.raises(Refusal, match="not a database"):
+        backup.write(tmp_path / "diary", tmp_path / "copy.db")
+    assert [path.name for path in tmp_path.iterdir()] == ["diary"]

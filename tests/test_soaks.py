@@ -1,0 +1,24 @@
+"""Small samples of the long runs in tests/bench."""
+
+from tests.bench import history, kills, load
+from tests.databases import postgres, url
+
+__all__ = ["postgres", "url"]
+
+
+async def test_nothing_is_lost_or_done_twice_over_a_few_kills(url):
+    result = await kills.soak(url, 3)
+    assert result.games >= len(kills.TABLES)
+    assert result.interrupted > 0
+
+
+def test_every_command_of_a_small_crowd_gets_its_board():
+    result = load.measure(tables=30, seconds=2, runs=1)
+    assert len(result.runs[0].waits) > 2
+    assert "p99" in str(result)
+
+
+def test_a_club_with_a_past_answers_and_plays_on():
+    result = history.measure(games=200, played=100, repeats=1)
+    assert {"start-up", "/ladder", "/flags"} <= result.old.keys()
+    assert list(result.memory) == [100]
