@@ -18,6 +18,8 @@ from storage.database import Database
 
 log = logging.getLogger(__name__)
 
+_GOODBYE_SECONDS = 5  # for a service to close its connections
+
 
 @contextlib.asynccontextmanager
 async def desks(
@@ -58,7 +60,7 @@ async def serve(config: Config, services: Sequence[Service]) -> None:
         finally:
             for loop in loops:
                 loop.cancel()
-            await asyncio.wait(loops)
+            await asyncio.wait(loops, timeout=_GOODBYE_SECONDS)
 
 
 def _limber_up(easel: Easel, draws: bool) -> None:

@@ -21,10 +21,13 @@ _TRIES = 3
 
 
 class Pool:
-    """Processes start when they are first needed. One that dies is replaced, and its job done again."""
+    """Processes start when they are first needed. One that dies is replaced, and its job done again.
 
-    def __init__(self, size: int, nice: int = 0) -> None:
-        self._size, self._nice = size, nice
+    So is one that takes more than `patience` seconds over a job.
+    """
+
+    def __init__(self, size: int, nice: int = 0, patience: float | None = None) -> None:
+        self._size, self._nice, self._patience = size, nice, patience
         self._context = multiprocessing.get_context("spawn")
         # Workers watch this pipe, so they end with us even after a kill -9, and in the middle of a job.
         self._lifeline, self._held = self._context.Pipe(duplex=False)
@@ -38,9 +41,12 @@ class Pool:
                     self._size, self._context, _prepare, (self._lifeline, self._nice)
                 )
                 try:
-                    return await asyncio.wrap_future(executor.submit(job, *args))
-                except BrokenProcessPool:
-                    log.warning("A worker died. It is replaced, and its job is done again")
+                    return await asyncio.wait_for(
+                        asyncio.wrap_future(executor.submit(job, *args)), self._patience
+                    )
+                except (BrokenProcessPool, TimeoutError):
+                    log.warning("A worker died or hung. It is replaced, and its job is done again")
+                    _kill(executor)
                     if self._executor is executor:
                         self._executor = None
         raise RuntimeError(f"A job killed {_TRIES} workers in a row")
@@ -49,8 +55,7 @@ class Pool:
         """At once: a job that is under way is given up, even by a worker that is still starting."""
         self._held.close()
         if self._executor:
-            for worker in list((self._executor._processes or {}).values()):  # public from Python 3.14
-                worker.kill()
+            _kill(self._executor)
             self._executor.shutdown(cancel_futures=True)
         self._lifeline.close()
 
@@ -59,13 +64,18 @@ class Workers:
     """Three pools, so that a live decision never waits for a study, nor a study for the measuring."""
 
     def __init__(self, live: int, measuring: int) -> None:
-        self.live = Pool(live)
+        self.live = Pool(live, patience=60)
         self.study = Pool(1, nice=10)
         self.measuring = Pool(max(measuring, 1), nice=19)
 
     def close(self) -> None:
         for pool in (self.live, self.study, self.measuring):
             pool.close()
+
+
+def _kill(executor: ProcessPoolExecutor) -> None:
+    for worker in list((executor._processes or {}).values()):  # there is a public way from Python 3.14
+        worker.kill()
 
 
 def _prepare(lifeline: Connection, nice: int) -> None:

@@ -81,7 +81,8 @@ class Postgres(Backend):
 
     async def committed(self) -> bool:
         mine = {"service": _WRITERS, "key": self._me, "value": ""}
-        return await self.read(lambda connection: connection.scalar(_LAST_MARK, mine)) == str(self._marks)
+        last: str | None = await self.read(lambda connection: connection.scalar(_LAST_MARK, mine))
+        return last == str(self._marks)
 
     @contextlib.asynccontextmanager
     async def gate(self) -> AsyncIterator[None]:
@@ -101,7 +102,7 @@ class Postgres(Backend):
             raise
 
     async def taken(self) -> set[Share]:
-        return {Share(service, *divmod(key, 1 << 16)) for service, key in await self._ask(_TAKEN)}
+        return {Share(row.classid, *divmod(row.objid, 1 << 16)) for row in await self._ask(_TAKEN)}
 
     async def take(self, shares: Collection[Share]) -> None:
         for share in shares:

@@ -284,6 +284,11 @@ async def test_a_killed_worker_is_replaced_and_its_job_done_again(caplog):
     assert "A worker died" in caplog.text
 
 
+async def test_a_worker_that_hangs_is_not_waited_for_for_ever():
+    with contextlib.closing(Pool(1, patience=0.05)) as pool, pytest.raises(RuntimeError, match="3 workers"):
+        await pool.run(time.sleep, 600)
+
+
 async def test_fifty_commands_in_one_instant_and_a_lapsing_clock_leave_one_sound_game(tmp_path, url):
     limits = {"commands_a_minute": 10_000}
     async with memory_club(config_for(tmp_path, storage={"url": url}, limits=limits)) as chat:
