@@ -5,6 +5,7 @@ python -m tests.bench.matrix_secrecy [--games 3] [--version 12]
 
 import argparse
 import asyncio
+import logging
 import tempfile
 from pathlib import Path
 
@@ -45,6 +46,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=3)
     parser.add_argument("--version", default="12")
+    logging.getLogger("nio").setLevel(logging.ERROR)  # it warns of each refusal that the box meets
     size = vars(parser.parse_args())
     with tempfile.TemporaryDirectory() as folder, homeserver.running(Path(folder, "synapse")) as synapse:
         asyncio.run(play(synapse, Path(folder), **size))

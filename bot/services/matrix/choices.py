@@ -3,7 +3,7 @@
 import contextlib
 
 from bot import commands
-from bot.message import Choice, Line, Message, Span, line, listed
+from bot.message import Choice, Line, Message, Span, line
 from bot.services.matrix.homeserver import Json
 from engine.refusal import Refusal
 
@@ -32,9 +32,11 @@ def hints(message: Message, club: str = "") -> list[Line]:
         line(f"{key} {' '.join([meant['command'], *meant['args'].values()])}")
         for key, meant in reactions(message).items()
     ]
-    parts = [line("React: ", listed(offered, ", "))] if offered else []
-    parts += typed
-    return [line(*(line(" · " * bool(n), part) for n, part in enumerate(parts)))] if parts else []
+    return [_joined(start, parts) for start, parts in (("React: ", offered), ("Also: ", typed)) if parts]
+
+
+def _joined(start: str, parts: list[Line]) -> Line:
+    return line(*(line(" · " if n else start, part) for n, part in enumerate(parts)))
 
 
 def _hint(choice: Choice, typed: str) -> Line:

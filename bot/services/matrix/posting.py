@@ -59,11 +59,17 @@ class Posting:
         if post.lineup and view:
             await self._teams.put_out_box(post.club, view)
         if deadline is not None:
-            *first, last = post.message.prompt
-            clock = line(last, f" ⏱ {max(0, deadline - places.desk.house.now()):.0f} s")
-            post = replace(post, message=replace(post.message, prompt=(*first, clock)))
+            first, *rest = post.message.prompt
+            clock = line(first, f" ⏱ {max(0, deadline - places.desk.house.now()):.0f} s")
+            post = replace(post, message=replace(post.message, prompt=(clock, *rest)))
         thread = places.thread(post.club, view.number) if view and post.to == "table" else ""
-        return self._receipt(post.club, await show(places, post, post.club, relation(thread)))
+        try:
+            id = await show(places, post, post.club, relation(thread))
+        except Denied as denied:
+            if not thread or denied.status in _FORBIDDEN:
+                raise
+            id = await show(places, post, post.club, {})  # the server has purged the thread's root
+        return self._receipt(post.club, id)
 
     async def _card(self, post: Post) -> Receipt:
         """The first is the root of the table's thread. An edit is left for when the limit has room."""

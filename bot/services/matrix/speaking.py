@@ -53,7 +53,12 @@ async def show(places: Places, post: Post, room: str, relates: Json, after: Sequ
             after = [*after, line(f"{file.name} {why} this homeserver.")]
     events = texts(places, post, room, after)
     # Some clients hide captions, so only words that their picture repeats are made one.
-    if attached and events and (post.kind == "turn" or post.to == "team" or message.prompt):
+    if (
+        attached
+        and events
+        and message.picture
+        and (post.kind == "turn" or post.to == "team" or message.prompt)
+    ):
         events[-1] |= {key: value for key, value in attached.pop(0).items() if key not in events[-1]}
         events[-1]["msgtype"] = "m.image"
     events += attached

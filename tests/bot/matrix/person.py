@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 
 import nio
 from nio.crypto.attachments import decrypt_attachment
@@ -72,6 +73,13 @@ class Person:
             if client.should_query_keys:
                 ok(await client.keys_query())
         return ok(await client.room_send(room, type, content, ignore_unverified_devices=True)).event_id
+
+    async def put(self, path, body):
+        """For what no well-behaved client would send."""
+        headers = {"Authorization": f"Bearer {self.token}"}
+        response = await self.client.send("PUT", f"/_matrix/client/v3/{path}", json.dumps(body), headers)
+        assert response.status == 200
+        return await response.json()
 
     async def write(self, room, text, reply=None, thread=None, **more):
         relation = {"m.in_reply_to": {"event_id": reply or thread}} if reply or thread else {}

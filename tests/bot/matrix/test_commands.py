@@ -30,6 +30,11 @@ async def test_commands_are_read_as_clients_send_them_and_all_else_is_ignored(fo
     await bo.write(room, "!sit", msgtype="m.notice")
     await bo.edit(room, chat, "!sit")
     await bo.send(room, {"msgtype": "m.text", "body": "hello", "m.relates_to": {"m.in_reply_to": 3}})
+    await bo.put(
+        f"rooms/{room}/send/m.room.encrypted/1", {"algorithm": "m.megolm.v1.aes-sha2", "ciphertext": 7}
+    )
+    await bo.put("sendToDevice/m.room.encrypted/1", {"messages": {club.bot: {"*": {"ciphertext": []}}}})
+    await bo.react(room, chat, "🎲")
     await club.quiet()
     await ann.look()
     assert ann.messages(sender=club.bot) == []
@@ -62,6 +67,7 @@ async def test_commands_are_read_as_clients_send_them_and_all_else_is_ignored(fo
 async def test_a_turn_is_one_picture_that_reactions_answer_even_after_a_restart(found, encrypted):
     club = await found("ann", "bo", encrypted=encrypted)
     await club.start("ann", "bo")
+    await until(lambda: f"edit {club.thread()}" not in club.desk.notes)  # the card's, for the start
     mover, command = club.next_command()
     other = next(member for member in club.table().order if member != mover)
     await club[other].look()
@@ -73,7 +79,7 @@ async def test_a_turn_is_one_picture_that_reactions_answer_even_after_a_restart(
     assert (content["msgtype"], content["filename"]) == ("m.image", "board.png")
     assert content["m.mentions"] == {"user_ids": [other]}
     assert content["m.relates_to"]["event_id"] == club.thread()
-    assert re.search("!roll or !double. ⏱ 600 s\nReact: 🎲 roll, ⏫ double", content["body"])
+    assert re.search("!roll or !double. ⏱ 600 s\nReact: 🎲 roll · ⏫ double", content["body"])
     assert ("file" in content, "url" in content) == (encrypted, not encrypted)
     picture = Image.open(io.BytesIO(await club[other].download(board)))
     assert picture.size == (content["info"]["w"], content["info"]["h"])
@@ -137,7 +143,7 @@ async def test_the_solitaire_is_played_by_typing_its_choices(found):
     shell = subprocess.run(["sh", "-c", re.search("for n in .*", text)[0]], capture_output=True, text=True)
     rolls = [roll.replace(" ", "-") for roll in shell.stdout.splitlines()]
     assert rolls == re.findall(r"\d+-\d+", re.search("Rolls:.*", text)[0])
-    assert club["ann"].messages()[-1]["content"]["msgtype"] == "m.image"
+    assert [event["content"]["msgtype"] for event in club["ann"].messages()[-2:]] == ["m.notice", "m.image"]
 
 
 async def test_the_bot_joins_when_invited_and_is_quiet_elsewhere(found):

@@ -77,3 +77,38 @@ async def test_no_clock_runs_out_and_nothing_is_lost_while_synapse_restarts(foun
     assert answered(club) == earlier + sent
     await club.say(*club.next_command())
     assert club.table().turn != turn
+
+
+async def test_a_slow_command_holds_back_the_cursor_but_not_play(found):
+    club = await found("ann")
+    carry_out = club.desk.request
+
+    async def never_reviewing(request):
+        return await (asyncio.Event().wait() if request.command == "review" else carry_out(request))
+
+    club.desk.request = never_reviewing
+    sent = [await club["mod"].write(club.club, "!review"), await club.say("ann", "!sit")]
+    await asyncio.sleep(2.5)  # time for the cursor to be stored
+    await club.stop_bot()
+    await club.start_bot()
+    await club.handled(sent[0])
+    await club["mod"].look()
+    assert answered(club) == sent[::-1]
+
+
+async def test_a_command_whose_key_comes_late_is_run_when_it_comes(found):
+    club = await found("ann", encrypted=True)
+    ann, room = club["ann"], club.club
+    await club.say("ann", "!tables")
+    olm = ann.client.olm
+    ((_, keys),) = olm.share_group_session_parallel(room, [club.bot], ignore_unverified_devices=True)
+    olm.outbound_group_sessions[room].shared = True
+    sealed = olm.group_encrypt(
+        room, {"type": "m.room.message", "content": {"msgtype": "m.text", "body": "!sit"}}
+    )
+    sent = await ann.put(f"rooms/{room}/send/m.room.encrypted/late", sealed)
+    await club.quiet()
+    assert club.table() is None
+    await ann.put("sendToDevice/m.room.encrypted/late", keys)
+    await club.handled(sent["event_id"])
+    assert ann.id in club.table().members

@@ -54,5 +54,5 @@ def test_choices_that_the_text_does_not_spell_out_are_shown_as_commands():
     )
     message = Message((prose("`/verify ABC234` checks it."),), choices=offered)
     assert Message(tuple(choices.hints(message))).text("!") == (
-        "React: ✅ take all · !take all · !leave · Time out for a day: !resolve 3 timeout minutes:1440"
+        "React: ✅ take all\nAlso: !take all · !leave · Time out for a day: !resolve 3 timeout minutes:1440"
     )
