@@ -33,8 +33,8 @@ class Result:
     def __str__(self):
         heading = f"{'':16} {self.games // 10:>9,} {self.games:>9,} games (at most 2 ×)"
         times = (
-            f"{name:16} {1000 * self.young[name]:6.1f} ms {1000 * old:6.1f} ms {old / self.young[name]:5.2f} ×"
-            for name, old in self.old.items()
+            f"{name:16} {1000 * young:6.1f} ms {1000 * old:6.1f} ms {old / young:5.2f} ×"
+            for (name, young), old in zip(self.young.items(), self.old.values(), strict=True)
         )
         memory = (f"after {games:6,} games played: {used:.1f} MB" for games, used in self.memory.items())
         return "\n".join([heading, *times, *memory])
