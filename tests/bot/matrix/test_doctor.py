@@ -25,7 +25,6 @@ async def test_the_doctor_names_each_fault_and_its_own_request_lifts_the_rate_li
     assert f"WARNING The bot joins {club.alias} when it first runs" in said
     assert f"FAULT The bot is not in {private}" in said
     await club.start_bot()
-    await club.stop_bot()
     said = await examine(club)
     assert "room version 12, encrypted" in said
     assert "is cross-signed" in said
@@ -38,7 +37,9 @@ async def test_the_doctor_names_each_fault_and_its_own_request_lifts_the_rate_li
     said = await examine(club)
     assert "rate limits are lifted" in said
     assert "cannot delete" not in said
+    assert "No table is open" in await club.answer("mod", "!tables")  # the running bot was not disturbed
 
+    await club.stop_bot()
     shutil.rmtree(club.config.keys_folder)  # a new device, which a new identity has to sign
     await club.start_bot()
     await club.stop_bot()
