@@ -58,7 +58,10 @@ def start(table: Table, spare: Seal) -> Table:
             raise Refusal("The table has started already.")
         return replace(table, then="go on")
     if len(table.seats) < table.fewest:
-        raise Refusal(f"It takes {table.fewest} players to start. Wait for others, or add a practice bot.")
+        advice = " Two can play at a head-to-head table." * (len(table.seats) == 2)
+        raise Refusal(
+            f"It takes {table.fewest} players to start. Wait for others, or add a practice bot.{advice}"
+        )
     return announce(replace(table, then="go on"), spare)
 
 

@@ -88,7 +88,7 @@ def bind(arguments: Sequence[Argument], typed: str, named: Mapping[str, str]) ->
         if name in values and values[name] is None:
             raise argument.refusal(texts[name])
         if argument.required and name not in values:
-            raise Refusal(f"The {name} is missing.")
+            raise Refusal(f"The {name} is missing ({argument.help[0].lower()}{argument.help[1:]}).")
     return values
 
 

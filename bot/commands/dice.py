@@ -113,4 +113,4 @@ async def dice(call: Call, member: str | None = None) -> Message:
     if not whose.dice.dice:
         return message
     chart = await call.house.easel.draw(dice_chart.draw, whose.dice, f"Dice in {whose.name}'s games")
-    return Message(message.lines, files=(File("dice.png", chart, message.text()),))
+    return Message(message.lines, files=(File("dice.png", chart, "A chart of how often each face came up."),))

@@ -55,7 +55,7 @@ def last_turn(sitting: Sitting, ended: Ended, before: Game) -> Message:
     elif len(winners) == 1:
         headline = f"{winners[0]} wins {counted(max(game.points.values()), 'point')}"
     else:
-        headline = f"{', '.join(winners)} win"
+        headline = f"{', '.join(winners[:-1])} and {winners[-1]} win"
     cubes = tuple(replace(cube, offer=None) for cube in before.cubes)
     picture = scene(sitting, replace(game, cubes=cubes, void=False), headline, ended.rated)
     if isinstance(last, Move):  # nobody is on turn now, so the numbers stay those of the last play

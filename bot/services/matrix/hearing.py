@@ -30,14 +30,18 @@ class Hearing:
         names = (me, self._account.rooms[event.room].name_of(me))
         if not (found := typed.command_in(event, names)):
             return None
-        command, words = found
+        word, words = found
+        # Any other word is another bot's. But a player whose clock is running must hear of a slip.
+        seated = any(self._desk.table_of(club, event.sender) for club in clubs)
+        if not (command := commands.find(word) or (typed.slip_for(word) if seated else None)):
+            return None
         try:
             club, words = self._club(event, clubs, command, words)
         except Refusal as refusal:
             await self._turn_away(event, refusal)
             return None
         request = self._request(event, club, command, event.related("m.thread"), event.id)
-        return await self._with_what_it_points_at(replace(request, typed=words), event, command)
+        return await self._with_what_it_points_at(replace(request, command=word, typed=words), event, command)
 
     async def _reaction(self, event: Event, clubs: list[str]) -> Request | None:
         key, target = text(event.relation, "key").replace("\ufe0f", ""), event.related("m.annotation")

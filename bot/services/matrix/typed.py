@@ -13,17 +13,22 @@ _PILL = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>]{1,500})["'][^<>]{0,200
 _MOST_PILLS = 10
 
 
-def command_in(event: Event, names: tuple[str, ...]) -> tuple[Command, str] | None:
-    """One of our commands, and what follows it. `names` are those that the bot may be addressed by."""
+def command_in(event: Event, names: tuple[str, ...]) -> tuple[str, str] | None:
+    """A command word, anybody's, and what follows it. `names` are those that the bot may be addressed by."""
     if event.type != "m.room.message" or event.content.get("msgtype") not in _SPOKEN:
         return None
     if event.related("m.replace"):
         return None
     addressed = "|".join(map(re.escape, names))
     words = commands.split(re.sub(rf"^@?(?:{addressed})[:,]?\s+", "", event.body, flags=re.IGNORECASE))
-    if not (words and (command := commands.find(words[0]))):
-        return None
-    return command, _with_ids(command, words[1], event)
+    if words and (command := commands.find(words[0])):
+        return command.name, _with_ids(command, words[1], event)
+    return words
+
+
+def slip_for(word: str) -> Command | None:
+    """The turn's command that a word is a slip of the thumb for: the same letters, swapped or doubled."""
+    return next((c for c in commands.every() if c.cost is None and set(c.name) == set(word)), None)
 
 
 def _with_ids(command: Command, typed: str, event: Event) -> str:

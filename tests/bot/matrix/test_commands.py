@@ -168,3 +168,12 @@ async def test_the_bot_joins_when_invited_and_is_quiet_elsewhere(found):
     await mod.write(await club.direct_chat("mod"), "!members")
     assert f"!members {club.alias}" in (await mod.sees("Name the club first"))["content"]["body"]
     assert not {*others} & club.rooms_of_the_bot()
+
+
+async def test_a_players_slip_of_the_thumb_is_answered_and_an_onlookers_is_not(found):
+    club = await found("ann", "bo")
+    await club.say("ann", "!sit")
+    await club["bo"].write(club.club, "!mvoe 8/5")
+
+    assert "Did you mean !move?" in await club.answer("ann", "!mvoe 8/5")
+    assert (await club.seen("bo")).count("Did you mean") == 1
