@@ -51,9 +51,11 @@ async def serve(config: Config, services: Sequence[Service]) -> None:
         for desk in opened:
             tables = sum(len(club.tables) for club in desk.clubs.values())
             log.info("Serving %s. Open tables: %s", desk.house.service.name, tables)
-        _limber_up(opened[0].house.easel, draws=any(service.remote for service in services))
+        _limber_up()
         loops = [asyncio.create_task(desk.house.service.run(desk)) for desk in opened]
         loops.append(asyncio.create_task(opened[0].house.database.keep_shares()))
+        if any(service.remote for service in services):
+            loops.append(asyncio.create_task(opened[0].house.easel.painter.run()))
         try:
             done, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
@@ -63,11 +65,9 @@ async def serve(config: Config, services: Sequence[Service]) -> None:
             await asyncio.wait(loops, timeout=_GOODBYE_SECONDS)
 
 
-def _limber_up(easel: Easel, draws: bool) -> None:
+def _limber_up() -> None:
     """Pays now for what would otherwise hold up somebody's move."""
     commands.every()
-    if draws:
-        easel.warm()
     # A full collection stops every table while it runs. What is here now is mostly here for good, and play
     # makes few cycles, so it is left out of them and they are made rare.
     gc.freeze()

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import TypeVar, TypeVarTuple
 
 log = logging.getLogger(__name__)
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 _TRIES = 3
+_NICEST = 19
 
 
 class Pool:
@@ -38,12 +40,13 @@ class Pool:
         async with self._turns:
             for _ in range(_TRIES):
                 executor = self._executor = self._executor or ProcessPoolExecutor(
-                    self._size, self._context, _prepare, (self._lifeline, self._nice)
+                    self._size, self._context, _prepare, (self._lifeline,)
                 )
                 try:
-                    return await asyncio.wait_for(
-                        asyncio.wrap_future(executor.submit(job, *args)), self._patience
-                    )
+                    result = executor.submit(job, *args)
+                    if self._nice:
+                        _lower(executor, self._nice)
+                    return await asyncio.wait_for(asyncio.wrap_future(result), self._patience)
                 except (BrokenProcessPool, TimeoutError):
                     log.warning("A worker died or hung. It is replaced, and its job is done again")
                     _kill(executor)
@@ -66,22 +69,34 @@ class Workers:
     def __init__(self, live: int, measuring: int) -> None:
         self.live = Pool(live, patience=60)
         self.study = Pool(1, nice=10)
-        self.measuring = Pool(max(measuring, 1), nice=19)
+        self.measuring = Pool(max(measuring, 1), nice=_NICEST)
 
     def close(self) -> None:
         for pool in (self.live, self.study, self.measuring):
             pool.close()
 
 
+def _workers(executor: ProcessPoolExecutor) -> list[BaseProcess]:
+    return list((executor._processes or {}).values())  # the executor has no public way to name them
+
+
 def _kill(executor: ProcessPoolExecutor) -> None:
-    for worker in list((executor._processes or {}).values()):  # there is a public way from Python 3.14
+    for worker in _workers(executor):
         worker.kill()
 
 
-def _prepare(lifeline: Connection, nice: int) -> None:
+def _lower(executor: ProcessPoolExecutor, nice: int) -> None:
+    """From outside, so that it covers a worker's imports too. Not every system has these."""
+    for worker in _workers(executor):
+        with contextlib.suppress(AttributeError, OSError):
+            assert worker.pid is not None
+            os.setpriority(os.PRIO_PROCESS, worker.pid, nice)
+            if nice == _NICEST:  # Linux then treats its core as free, and hands it over without delay
+                os.sched_setscheduler(worker.pid, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _prepare(lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
-    if hasattr(os, "nice"):
-        os.nice(nice)
     threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
 
 

@@ -16,9 +16,9 @@ _CUTS = (HEADLINE, FIELD_TOP, *(FIELD_TOP + cut for cut in field.CUTS), FIELD_TO
 _HEADLINE_SIZES = (46, 38, 30)
 
 
-def draw(scene: Scene) -> bytes:
-    """The scene as a PNG file. Any number of threads may draw at once."""
-    return png.encode(paint(scene), (*_CUTS, _CREW_TOP + panel.crew_height(scene)))
+def draw(scene: Scene, hurried: bool = False) -> bytes:
+    """The scene as a PNG file: if `hurried`, the same picture in more bytes. Threads may draw at once."""
+    return png.encode(paint(scene), (*_CUTS, _CREW_TOP + panel.crew_height(scene)), hurried)
 
 
 def height(scene: Scene) -> int:

@@ -21,6 +21,7 @@ from render.colours import Pixels, palette
 
 _ADLER_PRIME = 65521
 _LEVEL = 6  # the quickest at which a board is under half the size of its RGB file
+_HURRIED_LEVEL = 2  # a third of the time, for a third more bytes
 _STREAM_START, _LAST_BLOCK = b"\x78\x9c", b"\x03\x00"
 
 
@@ -33,11 +34,11 @@ class Strip:
     checksum: int
 
     @staticmethod
-    def of(pixels: Pixels) -> "Strip":
+    def of(pixels: Pixels, level: int) -> "Strip":
         rows = np.zeros((len(pixels), pixels.shape[1] + 1), np.uint8)  # a row's first byte names its filter
         rows[:, 1:] = pixels
         data = rows.tobytes()
-        packer = zlib_ng.compressobj(_LEVEL, wbits=-zlib_ng.MAX_WBITS, memLevel=7)
+        packer = zlib_ng.compressobj(level, wbits=-zlib_ng.MAX_WBITS, memLevel=7)
         return Strip(
             packer.compress(data) + packer.flush(zlib_ng.Z_SYNC_FLUSH), len(data), zlib_ng.adler32(data)
         )
@@ -51,14 +52,14 @@ class Strips:
         self._room = most_bytes
         self._lock = threading.Lock()
 
-    def pack(self, pixels: Pixels) -> Strip:
+    def pack(self, pixels: Pixels, level: int = _LEVEL) -> Strip:
         # 64 bits under a secret key, so nobody can choose a name that collides.
         key = len(pixels), hash(pixels.tobytes())
         with self._lock:
             if key in self._kept:
                 self._kept.move_to_end(key)
                 return self._kept[key]
-        strip = Strip.of(pixels)
+        strip = Strip.of(pixels, level)
         with self._lock:
             if self._kept.setdefault(key, strip) is strip:
                 self._room -= len(strip.packed)
@@ -70,9 +71,10 @@ class Strips:
 _STRIPS = Strips(64 << 20)  # half a minute of a thousand tables
 
 
-def encode(canvas: Canvas, cuts: Sequence[int] = ()) -> bytes:
+def encode(canvas: Canvas, cuts: Sequence[int] = (), hurried: bool = False) -> bytes:
     """`cuts` are the rows, from the top down, between parts that change at different times."""
-    strips = [_STRIPS.pack(canvas.pixels[top:end]) for top, end in pairwise((0, *cuts, canvas.height))]
+    level, edges = _HURRIED_LEVEL if hurried else _LEVEL, (0, *cuts, canvas.height)
+    strips = [_STRIPS.pack(canvas.pixels[top:end], level) for top, end in pairwise(edges)]
     stream = b"".join((_STREAM_START, *(strip.packed for strip in strips), _LAST_BLOCK, _checksum(strips)))
     header = struct.pack(">2I5B", canvas.width, canvas.height, 8, 3, 0, 0, 0)
     chunks = (

@@ -11,6 +11,7 @@ import argparse
 import asyncio
 import contextlib
 import multiprocessing
+import os
 import re
 import shutil
 import statistics
@@ -27,7 +28,7 @@ from bot.chat import Member
 from bot.config import Config
 from tests.bench import drawing as boards
 from tests.bench.staging import stage
-from tests.memory_chat import MemoryChat
+from tests.memory_chat import MemoryChat, until
 
 _THINKING = 10  # seconds between one table's commands, on average
 _LONE_GAP = 0.1
@@ -36,7 +37,8 @@ _LONE_GAP = 0.1
 @dataclass(frozen=True)
 class Run:
     waits: list[float]  # milliseconds
-    megabytes: float
+    kilobytes: float  # of a board, on average
+    megabytes: float  # this and the CPU include the drawing process
     cpu: float  # as a share of one core
 
     @property
@@ -59,7 +61,7 @@ class Result:
                 *(
                     f"{self.tables:,} tables, {len(run.waits):,} commands: median"
                     f" {statistics.median(run.waits):.1f} ms, p99 {run.p99:.1f} ms,"
-                    f" worst {max(run.waits):.0f} ms, {run.cpu:.0%} of a core"
+                    f" worst {max(run.waits):.0f} ms, {run.cpu:.0%} of a core, {run.kilobytes:.0f} KB a board"
                     for run in self.runs
                 ),
                 f"p99, median of the runs {p99:6.1f} ms",
@@ -71,21 +73,21 @@ class Result:
 
 
 class Stopwatch(MemoryChat):
-    """It keeps nothing of a post but the time."""
+    """It keeps nothing of a post but its time and its size."""
 
     def __init__(self):
         super().__init__()
-        self.waits = []
+        self.waits, self.sizes = [], []
         self._awaited = {}
         self._turns = defaultdict(asyncio.Lock)
 
     def show(self, post):
         if post.kind == "turn" and (arrived := self._awaited.pop((post.club, post.table.number), None)):
-            assert post.message.files[0].data.startswith(b"\x89PNG")
+            self.sizes.append(len(post.message.files[0].data))
             arrived.set_result(time.perf_counter())
 
     async def time(self, table, name, text, scheduled):
-        """A player cannot answer a board that has not come, but the time spent waiting for it counts."""
+        """A player cannot answer a board that has not come, but its time and its size spent waiting for it counts."""
         async with self._turns[table.club, table.number]:
             arrived = self._awaited[table.club, table.number] = asyncio.get_running_loop().create_future()
             await self.do(name, text, table.club)
@@ -112,9 +114,9 @@ def measure(tables=1000, seconds=60, runs=3):
     return Result(tables, statistics.median(lone), boards.measure(2 * seconds).ours.milliseconds, crowds)
 
 
-def megabytes(figure):
-    """This process's resident memory: VmRSS is now, and VmHWM its peak."""
-    return int(re.search(rf"{figure}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+def megabytes(figure, process="self"):
+    """A process's resident memory: VmRSS is now, and VmHWM its peak."""
+    return int(re.search(rf"{figure}:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1]) * 1024 / 1e6
 
 
 def _arrivals(staged, seconds, random):
@@ -133,9 +135,7 @@ def _apart(file, arrivals):
 
 
 def _run(file, arrivals):
-    chat = Stopwatch()
-    cpu = asyncio.run(_serve(chat, file, arrivals))
-    return Run(chat.waits, megabytes("VmHWM"), cpu)
+    return asyncio.run(_serve(Stopwatch(), file, arrivals))
 
 
 async def _serve(chat, file, arrivals):
@@ -148,17 +148,23 @@ async def _serve(chat, file, arrivals):
     }:  # people who are in mid-game have been heard from before
         for name in table.players:
             await chat.desk.clubs[table.club].greet(Member(name, name))
-    await asyncio.sleep(1)
-    start, cpu = time.perf_counter(), time.process_time()
+    painter = await until(lambda: chat.desk.house.easel.painter.process)
+    start, cpu = time.perf_counter(), _cpu_seconds(painter.pid)
     async with asyncio.TaskGroup() as commands:
         for at, *command in arrivals:
             await asyncio.sleep(start + at - time.perf_counter())
             commands.create_task(chat.time(*command, start + at))
-    share = (time.process_time() - cpu) / (time.perf_counter() - start)
+    share = (_cpu_seconds(painter.pid) - cpu) / (time.perf_counter() - start)
+    peak = megabytes("VmHWM") + megabytes("VmHWM", painter.pid)
     serving.cancel()
     with contextlib.suppress(asyncio.CancelledError):
         await serving
-    return share
+    return Run(chat.waits, statistics.fmean(chat.sizes) / 1000, peak, share)
+
+
+def _cpu_seconds(painter):
+    ticks = Path(f"/proc/{painter}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return time.process_time() + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,118 @@
+"""A process that draws boards, since in threads they would take half of the GIL from a busy club's tables.
+
+It is fed through plain pipes, which unlike a process pool need no threads on our side, and it ends when its
+input does. It is only ever a short cut: while it is starting or after it has died, threads draw instead.
+"""
+
+import asyncio
+import contextlib
+import logging
+import os
+import pickle
+import signal
+import sys
+from collections import deque
+
+from bot.message import File
+from engine.board import START
+from render import board, words
+from render.scene import CubeFace, Scene, Sitter
+
+log = logging.getLogger(__name__)
+
+_PATIENCE = 10  # seconds for a board
+_RESTART_SECONDS = 30
+_HEADER = 4  # bytes that give a reply's length
+
+
+def board_file(scene: Scene, hurried: bool = False) -> File:
+    return File("board.png", board.draw(scene, hurried), words.describe(scene))
+
+
+class Painter:
+    def __init__(self) -> None:
+        self.process: asyncio.subprocess.Process | None = None  # once it is ready
+        self._owed: deque[asyncio.Future[File | None]] = deque()
+
+    async def paint(self, scene: Scene) -> File | None:
+        """None if the process is not there to do it."""
+        process = self.process
+        if not (process and process.stdin):
+            return None
+        hurried = bool(self._owed)  # when boards queue up, time is worth more than bytes
+        process.stdin.write(pickle.dumps((scene, hurried)))
+        self._owed.append(done := asyncio.get_running_loop().create_future())
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                return await done
+        except TimeoutError:
+            _kill(process)
+            return None
+
+    async def run(self) -> None:
+        """Keeps a process going until it is cancelled."""
+        while True:
+            try:
+                await self._one_life()
+            except (EOFError, OSError):
+                log.warning("The drawing process has gone. Threads draw until it is back")
+            await asyncio.sleep(_RESTART_SECONDS)
+
+    async def _one_life(self) -> None:
+        pipe = asyncio.subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, limit=1 << 20
+        )
+        assert process.stdout is not None
+        try:
+            await _receive(process.stdout)
+            self.process = process
+            while True:
+                file = await _receive(process.stdout)
+                if not (done := self._owed.popleft()).cancelled():
+                    done.set_result(file)
+        finally:
+            self.process = None
+            while self._owed:
+                if not (done := self._owed.popleft()).cancelled():
+                    done.set_result(None)
+            _kill(process)
+            await process.communicate()
+
+
+def _kill(process: asyncio.subprocess.Process) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        process.kill()
+
+
+async def _receive(pipe: asyncio.StreamReader) -> File | None:
+    length = int.from_bytes(await pipe.readexactly(_HEADER))
+    file: File | None = pickle.loads(await pipe.readexactly(length))
+    return file
+
+
+def _reply(file: File | None) -> None:
+    data = pickle.dumps(file)
+    sys.stdout.buffer.write(len(data).to_bytes(_HEADER) + data)
+    sys.stdout.buffer.flush()
+
+
+def _main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
+    sitters = (Sitter("Ann", "box", 1, to_act=True), Sitter("Bo", "captain", -1, CubeFace(1, "centre")))
+    for turn in (0, 1):  # the first boards pay for the fonts and the tiles
+        board.draw(Scene(START, turn, sitters, "Ann to play", (6, 5)))
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        _reply(None)
+        while True:
+            scene, hurried = pickle.load(sys.stdin.buffer)
+            try:
+                file = board_file(scene, hurried)
+            except Exception:
+                file = None  # a thread will meet the same fault, and log it
+            _reply(file)
+    os._exit(0)  # with nobody left to read, flushing would only complain
+
+
+if __name__ == "__main__":
+    _main()
