@@ -3,8 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.board import BAR, OFF, Board
 from engine.plays import Step
@@ -51,11 +53,23 @@ def _paths(steps: Sequence[Step], side: int, after: Board) -> list[tuple[Spot, S
 
 
 def _arrow(canvas: Canvas, start: Spot, end: Spot) -> None:
-    """Shade each pixel near the line by its distance from the arrow's edge. The rest are never touched."""
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    length = math.hypot(dx, dy)
-    if not length:
+    if start == end:
         return
+    rows, columns, *shades = _shape(end[0] - start[0], end[1] - start[1])
+    touched = rows.astype(np.intp) + start[1], columns.astype(np.intp) + start[0]
+    pixels = canvas.pixels[touched]
+    for ink, shade in zip((Ink.SHADOW, Ink.GOLD), shades, strict=True):
+        pixels = mixer(ink).take(shade | pixels)
+    canvas.pixels[touched] = pixels
+
+
+@lru_cache(maxsize=512)  # about 30 KB each
+def _shape(dx: int, dy: int) -> tuple[NDArray[np.int16], ...]:
+    """The rows and columns that an arrow touches, from its tail, and the shades of its outline and its body.
+
+    Each pixel near the line is shaded by its distance from the arrow's edge. The rest are never looked at.
+    """
+    length = math.hypot(dx, dy)
     steep = abs(dy) > abs(dx)
     far, near = (dy, dx) if steep else (dx, dy)
     major = np.arange(min(far, 0) - 12, max(far, 0) + 12, dtype=np.float32)[:, None]
@@ -72,11 +86,6 @@ def _arrow(canvas: Canvas, start: Spot, end: Spot) -> None:
 
     x, y = (minor, major) if steep else (major, minor)
     touched = distance < _OUTLINE + 0.5
-    rows = np.broadcast_to(y, touched.shape)[touched].astype(np.intp) + start[1]
-    columns = np.broadcast_to(x, touched.shape)[touched].astype(np.intp) + start[0]
-    distance = distance[touched]
-    pixels = canvas.pixels[rows, columns]
-    for ink, grown in ((Ink.SHADOW, _OUTLINE), (Ink.GOLD, 0)):
-        shade = np.rint(np.clip(grown + 0.5 - distance, 0, 1) * FULL).astype(np.intp)
-        pixels = mixer(ink).take(shade * 256 + pixels)
-    canvas.pixels[rows, columns] = pixels
+    places = (np.broadcast_to(axis, touched.shape)[touched] for axis in (y, x))
+    shades = (np.rint(np.clip(grown + 0.5 - distance[touched], 0, 1) * FULL) * 256 for grown in (_OUTLINE, 0))
+    return tuple(part.astype(np.int16) for part in (*places, *shades))

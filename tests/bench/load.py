@@ -61,7 +61,8 @@ class Result:
                 *(
                     f"{self.tables:,} tables, {len(run.waits):,} commands: median"
                     f" {statistics.median(run.waits):.1f} ms, p99 {run.p99:.1f} ms,"
-                    f" worst {max(run.waits):.0f} ms, {run.cpu:.0%} of a core, {run.kilobytes:.0f} KB a board"
+                    f" worst {max(run.waits):.0f} ms, {run.cpu:.0%} of a core,"
+                    f" {run.kilobytes:.0f} KB a board"
                     for run in self.runs
                 ),
                 f"p99, median of the runs {p99:6.1f} ms",
@@ -143,12 +144,12 @@ async def _serve(chat, file, arrivals):
     config = Config(storage={"url": f"sqlite:///{file}"}, clocks=clocks)
     serving = asyncio.create_task(app.serve(config, [chat]))
     await chat.ready.wait()
-    for table in {
-        table for _, table, *_ in arrivals
-    }:  # people who are in mid-game have been heard from before
+    painter = await until(lambda: chat.desk.house.easel.painter.process)
+    for table in dict.fromkeys(table for _, table, *_ in arrivals):
+        # In mid-game a table has been shown its board, and its players have been heard from.
+        await chat.do(table.players[0], "/board", table.club)
         for name in table.players:
             await chat.desk.clubs[table.club].greet(Member(name, name))
-    painter = await until(lambda: chat.desk.house.easel.painter.process)
     start, cpu = time.perf_counter(), _cpu_seconds(painter.pid)
     async with asyncio.TaskGroup() as commands:
         for at, *command in arrivals:
