@@ -129,7 +129,9 @@ class Call:
         if found := await self.read(lambda connection: games.get(connection, wanted)):
             return found
         if await self.read(lambda connection: games.is_reserved(connection, wanted)):
-            raise Refusal(f"Game {wanted} has not been played to its end, so it is still hidden.")
+            raise Refusal(
+                f"Game {wanted} has not ended. A seed is still hidden until its game ends or its table closes."
+            )
         raise Refusal(f"There is no game {one_line(wanted, 20)}. `/games` lists the latest.")
 
 

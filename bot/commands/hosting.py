@@ -14,7 +14,14 @@ from engine.refusal import Refusal
 
 @command("start", "lobby", "Start your table, or start it again after a pause. For the host.")
 async def start(call: Call) -> Message | None:
-    runner = await _as_host(call, lambda s: s.at(seating.start(s.table, new_seal())))
+    def step(sitting: Sitting) -> Sitting:
+        return sitting.at(seating.start(sitting.table, new_seal()))
+
+    runner = call.own_table()
+    if runner.table.match and runner.table.phase == "waiting":
+        await call.change(runner, step)  # either player may, or a host who is behind could sit it out
+    else:
+        await _as_host(call, step)
     return said("The table goes on after this game.") if runner.table.game else None
 
 

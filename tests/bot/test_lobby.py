@@ -164,3 +164,15 @@ async def test_club_settings_are_for_moderators_and_outlive_a_restart(tmp_path):
         assert "90.5 s to roll" in await club.do("ann", "/rules")
         assert "Old hand for 50" in await club.do("mod", "/club")
         assert "turn_seconds 60" in await club.do("mod", "/club reset:clocks")
+
+
+async def test_a_host_who_is_behind_cannot_keep_a_match_paused(club):
+    await club.start("ann", "bo", options="match:7")
+    await club.do("ann", "/pause")
+    await club.do("ann", "/resign backgammon")
+    assert club.table().phase == "waiting"
+
+    await club.do("bo", "/start")
+
+    assert club.table().position.length == 7
+    assert sorted(club.table().position.score) == [0, 3]
