@@ -69,6 +69,6 @@ def _limber_up() -> None:
     """Pays now for what would otherwise hold up somebody's move."""
     commands.every()
     # A full collection stops every table while it runs. What is here now is mostly here for good, and play
-    # makes few cycles, so it is left out of them and they are made rare.
+    # makes few cycles, so it is left out of them and they are made rare. The lesser ones are kept short.
     gc.freeze()
-    gc.set_threshold(700, 10, 1000)
+    gc.set_threshold(700, 2, 3000)

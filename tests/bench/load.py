@@ -88,7 +88,7 @@ class Stopwatch(MemoryChat):
             arrived.set_result(time.perf_counter())
 
     async def time(self, table, name, text, scheduled):
-        """A player cannot answer a board that has not come, but its time and its size spent waiting for it counts."""
+        """A player cannot answer a board that has not come, but the time spent waiting for it counts."""
         async with self._turns[table.club, table.number]:
             arrived = self._awaited[table.club, table.number] = asyncio.get_running_loop().create_future()
             await self.do(name, text, table.club)

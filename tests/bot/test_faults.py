@@ -2,13 +2,18 @@
 
 import asyncio
 import contextlib
+import io
 import itertools
 import multiprocessing
 import resource
+import signal
 import sqlite3
 import time
+from dataclasses import replace
 
+import numpy as np
 import pytest
+from PIL import Image
 from sqlalchemy import update
 
 from bot import delivery
@@ -16,6 +21,7 @@ from bot.service import Undeliverable
 from bot.tables import outcome, timer
 from bot.workers import Pool
 from engine.verify import verify
+from render import board
 from storage import games, outbox, schema, sqlite
 from tests.club import config_for
 from tests.databases import postgres, url
@@ -282,6 +288,27 @@ async def test_a_killed_worker_is_replaced_and_its_job_done_again(caplog):
         worker.kill()
         await job
     assert "A worker died" in caplog.text
+
+
+async def test_boards_are_the_same_from_the_drawing_process_and_still_come_when_it_is_killed(chat, caplog):
+    painter = chat.desk.house.easel.painter
+    running = asyncio.create_task(painter.run())
+    number = await chat.start("ann", "bo")
+    process = await until(lambda: painter.process)
+    scene = chat.boards(number)[-1].message.picture
+    _, hurried = await asyncio.gather(
+        painter.paint(replace(scene, turn=1 - scene.turn)), painter.paint(scene)
+    )
+    assert np.array_equal(Image.open(io.BytesIO(hurried.data)), board.paint(scene).pixels)
+
+    process.send_signal(signal.SIGSTOP)
+    await chat.take_turn(number)
+    process.kill()
+    await until(lambda: not chat.owes(number))
+    await plays_on(chat, number)
+    assert all(post.message.files for post in chat.boards(number))
+    await until(lambda: "The drawing process has gone" in caplog.text)
+    running.cancel()
 
 
 async def test_a_worker_that_hangs_is_not_waited_for_for_ever():
