@@ -130,7 +130,7 @@ class Call:
             return found
         if await self.read(lambda connection: games.is_reserved(connection, wanted)):
             raise Refusal(
-                f"Game {wanted} has not ended. A seed is still hidden until its game ends or its table closes."
+                f"Game {wanted} has not ended. Its seed is still hidden, unless its table has closed."
             )
         raise Refusal(f"There is no game {one_line(wanted, 20)}. `/games` lists the latest.")
 
