@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 import uuid
+import weakref
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
@@ -26,9 +27,12 @@ log = logging.getLogger(__name__)
 
 class Timer:
     def __init__(self, runner: "Runner") -> None:
-        self._runner, self._club, self._house = runner, runner.club, runner.club.house
+        # With no cycle between them, a closed table is freed at once: full collections are rare.
+        self._weak_runner = weakref.ref(runner)
+        self._club = club = runner.club
+        self._house = club.house
         self._loop = asyncio.get_running_loop()
-        self.clocks = clocks.TableClocks(lambda: self._club.clocks, self._loop.time)
+        self.clocks = clocks.TableClocks(lambda: club.clocks, self._loop.time)
         self.unseen = False  # the latest board was given up, so no clock starts until one arrives
         self._alarm: asyncio.TimerHandle | None = None
         self._ringing = False
@@ -63,6 +67,12 @@ class Timer:
             self._alarm.cancel()
 
     @property
+    def _runner(self) -> "Runner":
+        runner = self._weak_runner()
+        assert runner is not None  # its club holds an open one, and a closed one has no alarm
+        return runner
+
+    @property
     def _owed(self) -> bool:
         return self._house.delivery.owes(self._club.key, self._runner.sitting.number)
 
@@ -78,14 +88,14 @@ class Timer:
         when = max(self._when(), self._not_before)
         if when <= self._loop.time():
             self._ringing = True
-            self._house.tasks.start(self._ring())
+            self._house.tasks.start(self._ring(self._runner))
         elif when < math.inf:
             self._alarm = self._loop.call_at(when, self._set)
 
-    async def _ring(self) -> None:
+    async def _ring(self, runner: "Runner") -> None:
         try:
             if step := await self._next_step():
-                await self._runner.change(step)
+                await runner.change(step)
             self._retries = backoff()
         except Exception as error:
             if self._runner.table.phase != "closed":

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import io
 import itertools
 import multiprocessing
@@ -9,6 +10,7 @@ import resource
 import signal
 import sqlite3
 import time
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -276,6 +278,17 @@ async def test_a_bug_in_one_table_leaves_the_others_playing(chat, monkeypatch, c
     assert chat.table(broken) == before
     await plays_on(chat, broken)
     assert "ZeroDivisionError" in caplog.text
+
+
+async def test_a_closed_table_is_freed_without_the_collector(chat):
+    closed = weakref.ref(runner(chat, await chat.start("ann", "bo")))
+    gc.disable()
+    try:
+        await chat.do("ann", "/close")
+        await chat.do("ann", "/leave confirm")
+        await until(lambda: closed() is None)
+    finally:
+        gc.enable()
 
 
 async def test_a_killed_worker_is_replaced_and_its_job_done_again(caplog):
