@@ -41,7 +41,8 @@ class Painter:
             return None
         hurried = bool(self._owed)  # when boards queue up, time is worth more than bytes
         process.stdin.write(pickle.dumps((scene, hurried)))
-        self._owed.append(done := asyncio.get_running_loop().create_future())
+        done: asyncio.Future[File | None] = asyncio.get_running_loop().create_future()
+        self._owed.append(done)
         try:
             async with asyncio.timeout(_PATIENCE):
                 return await done
