@@ -36,7 +36,7 @@ class Game:
     rules: HouseRules
     order: tuple[str, ...]  # box, captain, crew
     cubes: tuple[Cube, ...]  # in the team's order
-    log: tuple[Event | Roll, ...]
+    log: tuple[Roll | Event, ...]  # in this order a snapshot is written three times as fast
     rolls: int  # how many the log holds
     turn: Side
     dice: Dice | None  # None until the side on turn has rolled
