@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
-from sqlalchemy import Select, insert, select, update
+from sqlalchemy import Select, bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import record as records
@@ -14,6 +14,16 @@ from engine.record import Record
 from storage.schema import FACES, game_ids, games, measuring_jobs, members, players
 
 _SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
+
+
+# One statement for all games: one for each mix of faces would be compiled anew, and fill SQLAlchemy's cache.
+_DICE_TOTALS = (*FACES, "turns", "doubles")
+_ADD_DICE = (
+    update(members)
+    .where(members.c.club_id == bindparam("club"), members.c.external_id.in_(bindparam("played")))
+    .values({total: members.c[total] + bindparam(f"more_{total}") for total in _DICE_TOTALS})
+    .returning(members.c.id)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +67,9 @@ async def add(
     turns = [roll.dice for roll in record.rolls if roll.kind == "turn"]
     dice = Counter(FACES[die - 1] for roll in record.rolls for die in roll.dice)
     dice.update(turns=len(turns), doubles=sum(first == second for first, second in turns))
-    played = (members.c.club_id == club) & members.c.external_id.in_([seed.member for seed in record.seeds])
-    totals = update(members).where(played).values({name: members.c[name] + n for name, n in dice.items()})
-    ids = (await connection.execute(totals.returning(members.c.id))).scalars()
+    whose = {"club": club, "played": [seed.member for seed in record.seeds]}
+    more = {f"more_{total}": dice[total] for total in _DICE_TOTALS}
+    ids = (await connection.execute(_ADD_DICE, whose | more)).scalars()
     await connection.execute(insert(players), [{"member_id": id, "game_seq": seq} for id in ids])
     if not record.void:
         await connection.execute(insert(measuring_jobs), {"game_seq": seq, "club_id": club})

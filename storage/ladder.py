@@ -3,13 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import members as roster
 from storage import rungs
 from storage.members import StoredMember
 from storage.schema import ladder_entries, members
+
+# Every table in the process waits while a game's end is stored, so its statements are built beforehand.
+_PLAYERS = (members.c.club_id == bindparam("club")) & members.c.external_id.in_(bindparam("players"))
+_IDS = select(members.c.id, members.c.external_id).where(_PLAYERS)
+_ADD_POINTS = (
+    update(members)
+    .where(members.c.id == bindparam("member"))
+    .values(points=members.c.points + bindparam("won"), games=members.c.games + 1)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +30,12 @@ class Rung:
 async def enter(
     connection: AsyncConnection, club: int, key: str, points: Mapping[str, int], at: float
 ) -> None:
-    for player, won in points.items():
-        who = roster.is_member(club, player)
-        totals = update(members).where(who).values(points=members.c.points + won, games=members.c.games + 1)
-        async with rungs.recounting(connection, who):
-            member = (await connection.execute(totals.returning(members.c.id))).scalar_one()
-        await connection.execute(
-            insert(ladder_entries), {"key": key, "member_id": member, "points": won, "at": at}
-        )
+    whose = {"club": club, "players": list(points)}
+    won = {row.id: points[row.external_id] for row in await connection.execute(_IDS, whose)}
+    async with rungs.recounting(connection, _PLAYERS, **whose):
+        await connection.execute(_ADD_POINTS, [{"member": id, "won": n} for id, n in won.items()])
+    made = [{"key": key, "member_id": id, "points": n, "at": at} for id, n in won.items()]
+    await connection.execute(insert(ladder_entries), made)
 
 
 async def entries(connection: AsyncConnection, key: str) -> dict[str, int]:
