@@ -40,7 +40,7 @@ class Dispatcher:
         request = replace(request, member=member, sent_at=min(request.sent_at or now, now))
         # A member's commands keep their order, but their moves never wait for their reviews.
         command = commands.find(request.command)
-        slow = command is not None and (command.cost == "studies" or command.group == "study")
+        slow = command is not None and command.slow
         async with self._queues.setdefault((request.club, member.id, slow), asyncio.Lock()):
             try:
                 return await _patiently(request, lambda: self._once(request, clubs))

@@ -1,6 +1,6 @@
 """A board with its dice, one cube and the score: all that a judgement of one decision depends on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.board import Board, Dice
@@ -30,3 +30,10 @@ class Position:
         """Whether the mover has a cube to turn, other than a dead one."""
         dead = self.length > 0 and self.score[0] + self.cube >= self.length
         return self.owner != "opponent" and self.cube < self.max_cube and not (self.crawford or dead)
+
+    def turned(self, board: Board) -> "Position":
+        """The opponent's position once the mover has left `board`."""
+        owner = self.owner
+        if owner != "centre":
+            owner = "mover" if owner == "opponent" else "opponent"
+        return replace(self, board=board.flipped(), dice=None, owner=owner, score=self.score[::-1])

@@ -37,6 +37,11 @@ class Command:
     def usage(self) -> str:
         return " ".join([self.name, *(argument.usage for argument in self.arguments)])
 
+    @property
+    def slow(self) -> bool:
+        """Whether it may wait for a worker, so that no move should wait for it."""
+        return self.cost == "studies" or self.group == "study"
+
     def bind(self, typed: str, named: Mapping[str, str]) -> dict[str, object]:
         try:
             return bind(self.arguments, typed, named)

@@ -43,7 +43,8 @@ async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Runner:
 
 
 def check_fresh(call: Call, game: Game) -> None:
-    if call.request.decision not in ("", turn_of(game), decision_for_all(game)):
+    decision = call.request.decision
+    if decision and decision != turn_of(game) and decision != decision_for_all(game):
         raise Refusal("That was for an earlier moment of the game. `/board` shows how it stands now.")
 
 

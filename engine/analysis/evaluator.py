@@ -62,7 +62,7 @@ def luck(position: Position, opening: bool = False) -> float:
     if not opening:
         return rolled - _mean(_rolls(before))
     # The opening roll is never a double, and it might as well have fallen to the opponent.
-    ours, theirs = _rolls(before), _rolls(_turned(before, before.board))
+    ours, theirs = _rolls(before), _rolls(before.turned(before.board))
     gains = [ours[high, low] - theirs[high, low] for high, low in ROLLS if high != low]
     return rolled - sum(gains) / (2 * len(gains))
 
@@ -105,16 +105,8 @@ def _after(position: Position, board: Board, plies: int, root: Board | None = No
     if board.off == CHECKERS:
         won = Chances.of_winning(board.flipped().loss)
         return cubeless_equity(position, won), won
-    equity, chances = _before_roll(_turned(position, board), plies, root)
+    equity, chances = _before_roll(position.turned(board), plies, root)
     return -equity, chances.flipped()
-
-
-def _turned(position: Position, board: Board) -> Position:
-    """The opponent's position once the mover has left `board`."""
-    owner = position.owner
-    if owner != "centre":
-        owner = "mover" if owner == "opponent" else "opponent"
-    return replace(position, board=board.flipped(), dice=None, owner=owner, score=position.score[::-1])
 
 
 @lru_cache(maxsize=256)  # a chouette asks about the same cube once for each member

@@ -132,6 +132,4 @@ class Listener:
 def _is_slow(request: Request) -> bool:
     """Real work, or a sanction that may wait for the rate limit."""
     command = commands.find(request.command)
-    return command is not None and (
-        command.cost == "studies" or command.group == "study" or command.name == "resolve"
-    )
+    return command is not None and (command.slow or command.name == "resolve")

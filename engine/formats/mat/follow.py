@@ -157,11 +157,5 @@ class Follower:
         self._pass_turn()
 
     def _pass_turn(self) -> None:
-        now = self.position
-        self.position = replace(
-            now,
-            board=now.board.flipped(),
-            owner="centre" if now.owner == "centre" else "mover" if now.owner == "opponent" else "opponent",
-            score=(now.score[1], now.score[0]),
-        )
+        self.position = self.position.turned(self.position.board)
         self.mover = other(self.mover)
