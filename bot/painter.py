@@ -20,7 +20,7 @@ from render.scene import CubeFace, Scene, Sitter
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = 10  # seconds for a board
+_PATIENCE = 10  # seconds for one board, not counting its wait behind others
 _RESTART_SECONDS = 30
 _HEADER = 4  # bytes that give a reply's length
 
@@ -33,6 +33,7 @@ class Painter:
     def __init__(self) -> None:
         self.process: asyncio.subprocess.Process | None = None  # once it is ready
         self._owed: deque[asyncio.Future[File | None]] = deque()
+        self._asked = asyncio.Event()
 
     async def paint(self, scene: Scene) -> File | None:
         """None if the process is not there to do it."""
@@ -43,20 +44,18 @@ class Painter:
         process.stdin.write(pickle.dumps((scene, hurried)))
         done: asyncio.Future[File | None] = asyncio.get_running_loop().create_future()
         self._owed.append(done)
-        try:
-            async with asyncio.timeout(_PATIENCE):
-                return await done
-        except TimeoutError:
-            _kill(process)
-            return None
+        self._asked.set()
+        return await done
 
     async def run(self) -> None:
         """Keeps a process going until it is cancelled."""
         while True:
             try:
                 await self._one_life()
-            except (EOFError, OSError):
-                log.warning("The drawing process has gone. Threads draw until it is back")
+            except Exception as error:
+                log.warning(
+                    "The drawing process has gone (%s). Threads draw until it is back", type(error).__name__
+                )
             await asyncio.sleep(_RESTART_SECONDS)
 
     async def _one_life(self) -> None:
@@ -69,7 +68,11 @@ class Painter:
             await _receive(process.stdout)
             self.process = process
             while True:
-                file = await _receive(process.stdout)
+                if not self._owed:
+                    self._asked.clear()
+                    await self._asked.wait()
+                async with asyncio.timeout(_PATIENCE):
+                    file = await _receive(process.stdout)
                 if not (done := self._owed.popleft()).cancelled():
                     done.set_result(file)
         finally:
@@ -77,13 +80,9 @@ class Painter:
             while self._owed:
                 if not (done := self._owed.popleft()).cancelled():
                     done.set_result(None)
-            _kill(process)
+            with contextlib.suppress(ProcessLookupError):
+                process.kill()
             await process.communicate()
-
-
-def _kill(process: asyncio.subprocess.Process) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        process.kill()
 
 
 async def _receive(pipe: asyncio.StreamReader) -> File | None:
@@ -94,8 +93,9 @@ async def _receive(pipe: asyncio.StreamReader) -> File | None:
 
 def _reply(file: File | None) -> None:
     data = pickle.dumps(file)
-    sys.stdout.buffer.write(len(data).to_bytes(_HEADER) + data)
-    sys.stdout.buffer.flush()
+    # Not sys.stdout: under PYTHONUNBUFFERED that writes only what the pipe takes before a signal comes.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as pipe:
+        pipe.write(len(data).to_bytes(_HEADER) + data)
 
 
 def _main() -> None:
