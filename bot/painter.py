@@ -7,6 +7,7 @@ input does. It is only ever a short cut: while it is starting or after it has di
 import asyncio
 import contextlib
 import logging
+import math
 import os
 import pickle
 import signal
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 _PATIENCE = 10  # seconds for one board, not counting its wait behind others
 _RESTART_SECONDS = 30
+_HURRY_SECONDS = 1  # after a board has had to queue, time is worth more than bytes for this long
 _HEADER = 4  # bytes that give a reply's length
 
 
@@ -34,15 +36,18 @@ class Painter:
         self.process: asyncio.subprocess.Process | None = None  # once it is ready
         self._owed: deque[asyncio.Future[File | None]] = deque()
         self._asked = asyncio.Event()
+        self._hurry_until = -math.inf
 
     async def paint(self, scene: Scene) -> File | None:
         """None if the process is not there to do it."""
         process = self.process
         if not (process and process.stdin):
             return None
-        hurried = bool(self._owed)  # when boards queue up, time is worth more than bytes
-        process.stdin.write(pickle.dumps((scene, hurried)))
-        done: asyncio.Future[File | None] = asyncio.get_running_loop().create_future()
+        loop = asyncio.get_running_loop()
+        if self._owed:
+            self._hurry_until = loop.time() + _HURRY_SECONDS
+        process.stdin.write(pickle.dumps((scene, loop.time() < self._hurry_until)))
+        done: asyncio.Future[File | None] = loop.create_future()
         self._owed.append(done)
         self._asked.set()
         return await done

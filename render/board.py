@@ -1,4 +1,13 @@
-"""The board picture: a headline, the box, the board, the captain, the crew and the small print."""
+"""The board picture: a headline, the box, the board, the captain, the crew and the small print.
+
+Much of a board is as it was in its table's last one: after a roll, all but the headline and the dice. So it
+is made of bands, each named by all that it shows, and one seen lately is not painted or packed again.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache, partial
+
+import numpy as np
 
 from render import field, layout, panel, png, text
 from render.canvas import Canvas
@@ -12,37 +21,61 @@ HEADLINE = 84
 FIELD_TOP = HEADLINE + PLATE + GAP
 _CREW_TOP = FIELD_TOP + layout.HEIGHT + GAP + PLATE + GAP
 _FOOTER = 40
-_CUTS = (HEADLINE, FIELD_TOP, *(FIELD_TOP + cut for cut in field.CUTS), FIELD_TOP + layout.HEIGHT, _CREW_TOP)
 _HEADLINE_SIZES = (46, 38, 30)
+_STRIPS = png.Strips(64 << 20)  # half a minute of a thousand tables
+
+_Band = tuple[Hashable, Callable[[], Canvas]]
 
 
 def draw(scene: Scene, hurried: bool = False) -> bytes:
     """The scene as a PNG file: if `hurried`, the same picture in more bytes. Threads may draw at once."""
-    return png.encode(paint(scene), (*_CUTS, _CREW_TOP + panel.crew_height(scene)), hurried)
-
-
-def height(scene: Scene) -> int:
-    return _CREW_TOP + panel.crew_height(scene) + (_FOOTER if scene.footer else MARGIN - GAP)
+    return png.join([_STRIPS.get(name, paint, hurried) for name, paint in _bands(scene)])
 
 
 def paint(scene: Scene) -> Canvas:
-    canvas = Canvas.blank(WIDTH, height(scene))
+    return Canvas(np.concatenate([paint().pixels for _, paint in _bands(scene)]))
 
-    def below(top: int) -> Canvas:
-        return canvas.part(MARGIN, top, layout.WIDTH, canvas.height)
 
-    paint_headline(canvas, scene.headline)
-    panel.paint_plate(below(HEADLINE), scene, 0)
-    field.paint(below(FIELD_TOP), scene)
-    panel.paint_plate(below(_CREW_TOP - GAP - PLATE), scene, 1)
-    panel.paint_crew(below(_CREW_TOP), scene)
-    footer = (WIDTH // 2, canvas.height - _FOOTER // 2 - 5)
-    text.write(canvas, scene.footer, footer, 24, Ink.MUTED, "centre", layout.WIDTH)
-    return canvas
+def height(scene: Scene) -> int:
+    return _CREW_TOP + panel.crew_height(scene.crew) + _footer_height(scene.footer)
 
 
 def paint_headline(canvas: Canvas, headline: str, ink: Ink = Ink.TEXT) -> None:
     """As large as fits. What is to be done stands last, so a line that is still too long loses its middle."""
-    room = canvas.width - 2 * MARGIN
+    room = layout.WIDTH
     size = next((size for size in _HEADLINE_SIZES if text.width(headline, size) <= room), _HEADLINE_SIZES[-1])
     canvas.stamp(text.line(headline, size, room, keep_end=True), (canvas.width // 2, HEADLINE // 2), ink)
+
+
+def _bands(scene: Scene) -> Iterator[_Band]:
+    yield _band(HEADLINE, 0, paint_headline, scene.headline)
+    yield _band(PLATE + GAP, 0, panel.paint_plate, panel.Plate.of(scene, 0))
+    whole = cache(partial(_painted, layout.HEIGHT, 0, field.paint, scene))
+    for name, top, end in field.bands(scene):
+        yield name, partial(_rows, whole, top, end)
+    yield _band(GAP + PLATE + GAP, GAP, panel.paint_plate, panel.Plate.of(scene, 1))
+    if crew := scene.crew:
+        yield _band(panel.crew_height(crew), 0, panel.paint_crew, crew, scene.match)
+    yield _band(_footer_height(scene.footer), 0, _paint_footer, scene.footer)
+
+
+def _band(height: int, top: int, paint: Callable[..., None], *shown: Hashable) -> _Band:
+    return (paint, *shown), partial(_painted, height, top, paint, *shown)
+
+
+def _painted(height: int, top: int, paint: Callable[..., None], *shown: Hashable) -> Canvas:
+    canvas = Canvas.blank(WIDTH, height)
+    paint(canvas.part(MARGIN, top, layout.WIDTH, height), *shown)
+    return canvas
+
+
+def _rows(whole: Callable[[], Canvas], top: int, end: int) -> Canvas:
+    return whole().part(0, top, WIDTH, end - top)
+
+
+def _footer_height(footer: str) -> int:
+    return _FOOTER if footer else MARGIN - GAP
+
+
+def _paint_footer(canvas: Canvas, footer: str) -> None:
+    text.write(canvas, footer, (canvas.width // 2, _FOOTER // 2 - 5), 24, Ink.MUTED, "centre", canvas.width)

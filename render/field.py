@@ -1,5 +1,6 @@
 """The board itself, with all that lies on it. It is pasted together from tiles that are painted once."""
 
+from collections.abc import Hashable
 from functools import cache
 
 from engine.board import BAR, CHECKERS, OFF
@@ -13,8 +14,21 @@ _DIE = 76
 _DIE_TILE = _DIE + 14  # with its shadow
 _DICE_LEFTS = (HALF // 2 - _DIE_TILE, HALF // 2)
 _STACK_HEIGHT = FIELD_HEIGHT // 2
-# The rows between the numbers, the checkers and the dice, which change at different times.
-CUTS = (RAIL, MIDDLE - _DIE_TILE // 2, MIDDLE + _DIE_TILE // 2, RAIL + FIELD_HEIGHT)
+_NUMBERS = RAIL - 8  # the part of a rail that no arrow reaches
+
+
+def bands(scene: Scene) -> list[tuple[Hashable, int, int]]:
+    """The parts that change at different times: a name for all that each shows, and its rows."""
+    cubes = tuple(sitter.cube for sitter in scene.sitters)
+    lying = (scene.board, scene.turn, scene.arrows, scene.arrows_by, cubes)
+    above, below, bottom = MIDDLE - _DIE_TILE // 2, MIDDLE + _DIE_TILE // 2, layout.HEIGHT - _NUMBERS
+    return [
+        (("top rail", scene.turn, scene.seen_by(0).off), 0, _NUMBERS),
+        (("top", lying), _NUMBERS, above),
+        (("middle", lying, scene.dice), above, below),
+        (("bottom", lying), below, bottom),
+        (("bottom rail", scene.turn, scene.seen_by(1).off), bottom, layout.HEIGHT),
+    ]
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from render.scene import CubeFace, Scene, Sitter
+from render.scene import CubeFace, Sitter
 
 _LONGEST = 400  # more than any line can show, so longer text costs no more time
 _MOST_MARKS = 3  # on one letter: enough for any script, too few to tower over the line above
@@ -46,8 +46,8 @@ def signed(points: int) -> str:
     return f"{points:+}".replace("-", "−") if points else "0"
 
 
-def score(scene: Scene, sitter: Sitter) -> str:
-    return str(sitter.score) if scene.match else signed(sitter.score)
+def score(sitter: Sitter, match: bool) -> str:
+    return str(sitter.score) if match else signed(sitter.score)
 
 
 def shown_value(cube: CubeFace) -> int:

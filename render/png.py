@@ -1,27 +1,25 @@
-"""A canvas as a PNG file.
+"""A canvas as a PNG file, which may be joined from strips that were packed at different times.
 
-Packing is most of a picture's cost, and much of a board is as it was in its table's last one: after a roll,
-all but the headline and the dice. So a picture is packed in strips, and a strip that was seen lately is not
-packed again. zlib-ng takes half the time of the standard zlib, and lets other threads run meanwhile. Rows are
-left unfiltered, since a repeated checker then repeats its bytes.
+Packing is most of a picture's cost. zlib-ng takes half the time of the standard zlib, and lets other threads
+run meanwhile. Rows are left unfiltered, since a repeated checker then repeats its bytes.
 """
 
 import struct
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
+from isal import isal_zlib
 from zlib_ng import zlib_ng
 
 from render.canvas import Canvas
-from render.colours import Pixels, palette
+from render.colours import palette
 
 _ADLER_PRIME = 65521
 _LEVEL = 6  # the quickest at which a board is under half the size of its RGB file
-_HURRIED_LEVEL = 2  # a third of the time, for a third more bytes
+_RAW = -zlib_ng.MAX_WBITS
 _STREAM_START, _LAST_BLOCK = b"\x78\x9c", b"\x03\x00"
 
 
@@ -29,54 +27,57 @@ _STREAM_START, _LAST_BLOCK = b"\x78\x9c", b"\x03\x00"
 class Strip:
     """Rows that are packed with no reference to any others, and end on a whole byte."""
 
+    width: int
+    height: int
     packed: bytes
-    length: int  # unpacked
     checksum: int
 
     @staticmethod
-    def of(pixels: Pixels, level: int) -> "Strip":
-        rows = np.zeros((len(pixels), pixels.shape[1] + 1), np.uint8)  # a row's first byte names its filter
-        rows[:, 1:] = pixels
-        data = rows.tobytes()
-        packer = zlib_ng.compressobj(level, wbits=-zlib_ng.MAX_WBITS, memLevel=7)
-        return Strip(
-            packer.compress(data) + packer.flush(zlib_ng.Z_SYNC_FLUSH), len(data), zlib_ng.adler32(data)
+    def of(canvas: Canvas, hurried: bool = False) -> "Strip":
+        """If `hurried`, ISA-L packs it: in a sixth of the time, and nearly half as many bytes again."""
+        rows = np.empty((canvas.height, 1 + canvas.width), np.uint8)
+        rows[:, 0], rows[:, 1:] = 0, canvas.pixels  # a row's first byte names its filter
+        packer = (
+            isal_zlib.compressobj(1, wbits=_RAW)
+            if hurried
+            else zlib_ng.compressobj(_LEVEL, wbits=_RAW, memLevel=7)
         )
+        packed = packer.compress(rows.data) + packer.flush(zlib_ng.Z_SYNC_FLUSH)
+        return Strip(canvas.width, canvas.height, packed, zlib_ng.adler32(rows.data))
 
 
 class Strips:
     """The strips that were used last, up to a size. Any number of threads may share it."""
 
+    _OVERHEAD = 1000  # bytes, for a strip's name and its place here
+
     def __init__(self, most_bytes: int) -> None:
-        self._kept: OrderedDict[tuple[int, int], Strip] = OrderedDict()
+        self._kept: OrderedDict[Hashable, Strip] = OrderedDict()
         self._room = most_bytes
         self._lock = threading.Lock()
 
-    def pack(self, pixels: Pixels, level: int = _LEVEL) -> Strip:
-        # 64 bits under a secret key, so nobody can choose a name that collides.
-        key = len(pixels), hash(pixels.tobytes())
+    def get(self, name: Hashable, paint: Callable[[], Canvas], hurried: bool = False) -> Strip:
         with self._lock:
-            if key in self._kept:
-                self._kept.move_to_end(key)
-                return self._kept[key]
-        strip = Strip.of(pixels, level)
+            if strip := self._kept.get(name):
+                self._kept.move_to_end(name)
+                return strip
+        strip = Strip.of(paint(), hurried)
         with self._lock:
-            if self._kept.setdefault(key, strip) is strip:
-                self._room -= len(strip.packed)
+            if self._kept.setdefault(name, strip) is strip:
+                self._room -= len(strip.packed) + self._OVERHEAD
             while self._room < 0:
-                self._room += len(self._kept.popitem(last=False)[1].packed)
+                self._room += len(self._kept.popitem(last=False)[1].packed) + self._OVERHEAD
         return strip
 
 
-_STRIPS = Strips(64 << 20)  # half a minute of a thousand tables
+def encode(canvas: Canvas) -> bytes:
+    return join([Strip.of(canvas)])
 
 
-def encode(canvas: Canvas, cuts: Sequence[int] = (), hurried: bool = False) -> bytes:
-    """`cuts` are the rows, from the top down, between parts that change at different times."""
-    level, edges = _HURRIED_LEVEL if hurried else _LEVEL, (0, *cuts, canvas.height)
-    strips = [_STRIPS.pack(canvas.pixels[top:end], level) for top, end in pairwise(edges)]
+def join(strips: Sequence[Strip]) -> bytes:
+    """The file that shows strips of one width, from the top down."""
     stream = b"".join((_STREAM_START, *(strip.packed for strip in strips), _LAST_BLOCK, _checksum(strips)))
-    header = struct.pack(">2I5B", canvas.width, canvas.height, 8, 3, 0, 0, 0)
+    header = struct.pack(">2I5B", strips[0].width, sum(strip.height for strip in strips), 8, 3, 0, 0, 0)
     chunks = (
         _chunk(b"IHDR", header),
         _chunk(b"PLTE", palette().tobytes()),
@@ -94,6 +95,6 @@ def _checksum(strips: Sequence[Strip]) -> bytes:
     """The Adler-32 of all the strips in a row, from that of each. Its halves are a sum and a sum of sums."""
     low, high = 1, 0
     for strip in strips:
-        high += (strip.checksum >> 16) + strip.length * (low - 1)
+        high += (strip.checksum >> 16) + strip.height * (1 + strip.width) * (low - 1)
         low += (strip.checksum & 0xFFFF) - 1
     return struct.pack(">2H", high % _ADLER_PRIME, low % _ADLER_PRIME)

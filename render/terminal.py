@@ -106,7 +106,7 @@ def _panel(scene: Scene) -> list[Text]:
 
 def _sitter(scene: Scene, sitter: Sitter) -> Text:
     cube = sitter.cube if scene.crew else None
-    tail = f" {labels.score(scene, sitter):>3}"
+    tail = f" {labels.score(sitter, scene.match):>3}"
     if scene.crew:
         tail += f" {f'[{labels.shown_value(cube)}] {labels.cube_state(cube)}' if cube else '':<13}"
     role = {"box": " box", "captain": " capt"}.get(sitter.role, "")

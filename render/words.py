@@ -64,7 +64,7 @@ def _sitter(scene: Scene, sitter: Sitter, side: int, longest: int) -> str:
     name = labels.shortened(labels.name(sitter.name), longest)
     seat = "crew" if sitter.role == "crew" else f"{SIDE_NAMES[side]}, {sitter.role}".rstrip(", ")
     who = name if name == seat else f"{name} ({seat})"
-    parts = [f"{who}: score {labels.score(scene, sitter)}"]
+    parts = [f"{who}: score {labels.score(sitter, scene.match)}"]
     if sitter.cube and scene.crew:
         parts.append(f"cube {_cube(sitter.cube, ('the box', name))}")
     if sitter.to_act:

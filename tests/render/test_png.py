@@ -1,30 +1,71 @@
 import io
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields, replace
+from functools import partial
 from random import Random
 
 import numpy as np
+import pytest
 from PIL import Image
 
+from engine.board import START
+from engine.plays import Step
 from render import board, png
-from tests.render.scenes import game
+from render.canvas import Canvas
+from render.scene import CubeFace, Scene
+from tests.render.scenes import CHOUETTE, OPENING, game
+
+
+def assert_shows(file, scene):
+    assert np.array_equal(Image.open(io.BytesIO(file)), board.paint(scene).pixels)
+    zlib.decompress(file[file.index(b"IDAT") + 4 : -16])  # Pillow does not look at the checksum
 
 
 def test_a_board_joined_from_old_and_new_strips_is_exactly_the_one_that_was_painted():
-    scenes = [*game(1, 12), *game(2, 12)] * 2
+    scenes = [*game(1, 150), *game(2, 12), *game(2, 12)]
+    assert any(scene.board.off for scene in scenes)
     with ThreadPoolExecutor(4) as threads:
-        files = list(threads.map(board.draw, scenes))
+        files = list(threads.map(board.draw, scenes, Random(0).choices((False, True), k=len(scenes))))
     for scene, file in zip(scenes, files, strict=True):
-        assert np.array_equal(Image.open(io.BytesIO(file)), board.paint(scene).pixels)
-        zlib.decompress(file[file.index(b"IDAT") + 4 : -16])  # Pillow does not look at the checksum
+        assert_shows(file, scene)
+
+
+def other_sitters(sitters):
+    changes = {"name": "Zed", "score": 9, "cube": CubeFace(4, "box", offered=True), "to_act": True}
+    for nth, sitter in enumerate(sitters):
+        for name, value in changes.items():
+            yield (*sitters[:nth], replace(sitter, **{name: value}), *sitters[nth + 1 :])
+    yield sitters[:2]
+
+
+@pytest.mark.parametrize("first", [OPENING, CHOUETTE])
+@pytest.mark.parametrize("name", [field.name for field in fields(Scene)])
+def test_no_strip_is_used_again_when_anything_on_it_has_changed(first, name):
+    others = {
+        "board": [START, CHOUETTE.board],
+        "turn": [0],
+        "sitters": other_sitters(first.sitters),
+        "headline": ["Zed to roll"],
+        "dice": [None, (2, 2)],
+        "arrows": [(Step(6, 0, 6),), (Step(24, 18, 6, hit=True),)],
+        "arrows_by": [1],
+        "footer": ["", "Practice"],
+        "match": [True],
+    }
+    board.draw(first)
+    for value in others[name]:
+        scene = replace(first, **{name: value})
+        assert_shows(board.draw(scene), scene)
 
 
 def test_strips_are_kept_up_to_a_size_and_the_stalest_goes_first():
-    strips, random = png.Strips(2500), Random(0)
-    first, second, third = (np.frombuffer(random.randbytes(1000), np.uint8).reshape(2, -1) for _ in range(3))
-    packed = strips.pack(first), strips.pack(second)
-    assert strips.pack(first) is packed[0]
-    strips.pack(third)
-    assert strips.pack(first) is packed[0]
-    assert strips.pack(second) is not packed[1]
-    assert strips.pack(second) == packed[1]
+    strips, painted = png.Strips(25_000), []
+
+    def noise(name):
+        painted.append(name)
+        return Canvas(np.frombuffer(Random(name).randbytes(10_000), np.uint8).reshape(2, -1))
+
+    for name in "abacab":
+        strips.get(name, partial(noise, name))
+    assert painted == list("abcb")
