@@ -39,6 +39,12 @@ class Board:
         return CHECKERS - sum(count for count in self.points[1:] if count > 0)
 
     @property
+    def mine(self) -> list[int]:
+        """The mover's checkers by point, with those borne off at OFF."""
+        counts = [count if count > 0 else 0 for count in self.points[1:]]
+        return [CHECKERS - sum(counts), *counts]
+
+    @property
     def rearmost(self) -> int:
         """The point of the mover's last checker, or OFF when there is none."""
         return next((point for point in range(BAR, OFF, -1) if self.points[point] > 0), OFF)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.board import BAR, HOME, OFF, Board, Dice
-from engine.plays import Play, legal_plays
+from engine.plays import Play, legal_plays, plays_leaving
 from engine.refusal import Refusal
 from engine.typed import plain
 
@@ -77,21 +77,17 @@ def write(play: Play) -> str:
 def read(text: str, board: Board, dice: Dice) -> Play:
     """The legal play that leads where `text` does. A checker hits on its way only if it must."""
     legs = read_legs(text, dice)
-    plays = legal_plays(board, dice)
-    if not legs and plays[0].steps:
+    if not legs and legal_plays(board, dice)[0].steps:
         raise Unreadable(f"That names no move. {_EXAMPLE}")
     for leg in legs:
         if leg.start <= leg.end:
             raise Illegal(f"{leg} does not go forward: your checkers move from 24 down to 1.")
-    mine = _mine(board)
+    mine = board.mine
     for leg in legs:
         mine[leg.start] -= 1
         mine[leg.end] += 1
     landed_on = {leg.end for leg in legs if leg.end != OFF and board.points[leg.end] == -1}
-    # One point rules out most of a double's plays, and is far cheaper to compare than the whole board.
-    first = legs[0].start if legs else BAR
-    near = (play for play in plays if max(play.after.points[first], 0) == mine[first])
-    fits = [play for play in near if _mine(play.after) == mine and _hits(play) >= landed_on]
+    fits = [play for play in plays_leaving(board, dice, mine) if _hits(play) >= landed_on]
     direct = [play for play in fits if _hits(play) == landed_on]
     hitting = [play for play in fits if play not in direct and len(play.steps) > len(legs)]
     # A star with no blot under it, as in 24/13*, can only mean a hit on the way.
@@ -146,9 +142,7 @@ def _fault(legs: list[Leg], mine: list[int], board: Board, dice: Dice) -> str:
     if len(plays) == 1:
         advice = f"The only legal play is {write(plays[0])}."
     else:
-        closest = min(
-            plays, key=lambda play: sum(a != b for a, b in zip(_mine(play.after), mine, strict=True))
-        )
+        closest = min(plays, key=lambda play: sum(a != b for a, b in zip(play.after.mine, mine, strict=True)))
         advice = f"One legal play is {write(closest)}."
     owed = [step.die for step in plays[0].steps]
     if sum(leg.start - leg.end for leg in legs) < sum(owed) and len(legs) < len(owed):
@@ -183,11 +177,6 @@ def _leg_fault(leg: Leg, mine: list[int], board: Board, dice: Dice) -> str | Non
     if distance not in dice and all(any(board.points[point] < -1 for point in way) for way in ways):
         return f"{leg} is blocked on the way."
     return None
-
-
-def _mine(board: Board) -> list[int]:
-    """The mover's checkers by point, with those borne off at OFF."""
-    return [board.off, *(max(count, 0) for count in board.points[1:])]
 
 
 def _hits(play: Play) -> set[int]:

@@ -10,7 +10,7 @@ from engine.cubes import BOX, TEAM
 from engine.events import Answer, Double, Move, Resign, Void
 from engine.game import Game
 from engine.news import Chat, Logged, Said, Suggestion, Why
-from engine.plays import Play, legal_plays
+from engine.plays import Play, forced_play, legal_plays
 from engine.refusal import Refusal
 from engine.table import MAX_TIMEOUTS, Huddle, Table
 from engine.waiting import Wait, followers, waiting
@@ -194,11 +194,12 @@ def _throw(table: Table, game: Game) -> Table:
 
 def _automatic_play(table: Table, game: Game) -> Play | None:
     assert game.dice is not None
-    plays, seat = legal_plays(game.board, game.dice), table.seat(game.mover)
-    if len(plays) == 1:
-        return plays[0]
+    if forced := forced_play(game.board, game.dice):
+        return forced
+    seat = table.seat(game.mover)
     if not (seat and seat.bears_off) or game.board.has_contact:
         return None
+    plays = legal_plays(game.board, game.dice)
     # Most checkers off, then no pip wasted, then fewest gaps.
     best = max(plays, key=lambda p: (p.after.off, -p.after.pips, sum(n > 0 for n in p.after.points[1:])))
     return best if best.after.off > game.board.off or game.board.rearmost <= HOME else None

@@ -36,7 +36,7 @@ def paint(canvas: Canvas, steps: Sequence[Step], side: int, after: Board) -> Non
 
 def _paths(steps: Sequence[Step], side: int, after: Board) -> list[tuple[Spot, Spot]]:
     """Take the steps back one by one, to learn how high on its stack each began and ended."""
-    counts = [after.off, *(max(count, 0) for count in after.points[1:])]
+    counts = after.mine
     alike: dict[tuple[int, int], list[tuple[Spot, Spot]]] = defaultdict(list)
     for step in reversed(steps):
         end = layout.spot(side, step.end, max(counts[step.end], 1))

@@ -1,7 +1,7 @@
 from engine import notation
 from engine.board import START
 from engine.formats import xgid
-from engine.plays import after_steps, legal_plays, next_steps
+from engine.plays import after_steps, forced_play, legal_plays, next_steps, plays_leaving
 from tests.bench.legal_plays import compare
 from tests.engine.positions import sample
 from tests.gnubg import needs_gnubg
@@ -58,6 +58,17 @@ def test_a_large_die_bears_off_only_from_the_highest_point():
 def test_step_by_step_reaches_every_legal_play_and_nothing_else():
     for board, dice in sample(250, seed=3):
         assert reached(board, dice) == {play.after for play in legal_plays(board, dice)}, (board, dice)
+
+
+def test_the_short_cuts_find_what_a_look_at_every_play_finds():
+    for board, dice in sample(250, seed=4):
+        plays = legal_plays(board, dice)
+        assert forced_play(board, dice) == (plays[0] if len(plays) == 1 else None), (board, dice)
+        halfway = [after_steps(board, play.steps[:1]) for play in plays[:5]]
+        for mine in (after.mine for after in (*(play.after for play in plays[:40]), *halfway, board)):
+            expected = {play: notation.write(play) for play in plays if play.after.mine == mine}
+            found = {play: notation.write(play) for play in plays_leaving(board, dice, mine)}
+            assert found == expected, (board, dice)
 
 
 def test_either_die_may_be_stepped_first():
