@@ -51,10 +51,19 @@ class Dispatcher:
 
     async def _once(self, request: Request, clubs: Clubs) -> Reply:
         house, club = self._house, await clubs(request.club)
-        if await self._is_repeat(request):
+        # A turn does nothing unless its id is stored with it, so only one that fails has to be looked up.
+        trusted = _is_turn(request) and request.member.id in club.visitors
+        if not trusted and await self._is_repeat(request):
             return Reply(True)
         call = Call(club, request, await club.greet(request.member))
-        reply = await self._answer(call)
+        try:
+            reply = await self._answer(call)
+        except Rejected:
+            if await self._is_repeat(request):
+                return Reply(True)
+            raise
+        if trusted and call.claims and await self._is_repeat(request):
+            return Reply(True)
         if request.id:
             posts = [self._as_post(request, reply.message)] if reply.message and request.reply_to else []
             if posts or call.claims:
@@ -91,7 +100,7 @@ class Dispatcher:
         await call.show_presence()
         command = commands.find(request.command)
         # A turn that is played is paced by the other side, so only a refused one counts.
-        is_turn = command is not None and command.cost is None
+        is_turn = _is_turn(request)
         if not is_turn:
             call.spend("commands")
         try:
@@ -116,6 +125,11 @@ class Dispatcher:
         if now > self._tidied_at + 3600:
             self._tidied_at = now
             await self._house.database.write(lambda c: outbox.forget_claims(c, now - _CLAIMS_KEPT))
+
+
+def _is_turn(request: Request) -> bool:
+    command = commands.find(request.command)
+    return command is not None and command.cost is None
 
 
 async def _patiently(request: Request, work: Callable[[], Awaitable[T]]) -> T:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from engine.refusal import Refusal
@@ -79,10 +80,13 @@ class Hesitation(Refusal):
 
 def line(*parts: str | Span | Line) -> Line:
     """A string is taken literally, so it may be anybody's words."""
-    spans = (Span(part) if isinstance(part, str) else part for part in parts if part)
-    return tuple(span for part in spans for span in ((part,) if isinstance(part, Span) else part))
+    spans: list[Span] = []
+    for part in filter(None, parts):
+        spans += part if isinstance(part, tuple) else [Span(part) if isinstance(part, str) else part]
+    return tuple(spans)
 
 
+@lru_cache(maxsize=256)
 def prose(text: str) -> Line:
     """Our own words, in which `backticks` mark code, or a command if it starts with a slash.
 

@@ -58,7 +58,14 @@ class Teller:
             self._post_turn(replace(turn_words.turn(self.sitting), lines=tuple(self._notes)))
             self._notes = []
         self._post_notes()
-        if before and (card := table_words.card(self.sitting)) != table_words.card(before):
+        if before:
+            self._update_card(before)
+
+    def _update_card(self, before: Sitting) -> None:
+        now, was = self.sitting, before.table
+        if (now.table.phase, now.table.seats, now.names) == (was.phase, was.seats, before.names):
+            return  # as after most moves
+        if (card := table_words.card(now)) != table_words.card(before):
             self._post(card, to="lobby", kind="card")
 
     def _worth_showing(self) -> bool:

@@ -1,7 +1,8 @@
 import asyncio
 
-from bot.chat import Member, Request
+from bot.chat import Member, Reply, Request
 from tests.club import config_for, console_club
+from tests.memory_chat import next_command
 from tests.scenario import until
 
 
@@ -98,6 +99,20 @@ async def test_a_request_that_is_handed_over_twice_is_carried_out_once(club):
     await request(club, "bo", "leave", id="$refused")
 
     assert club.table().order == ("ann", "bot:tawny", "bo")
+
+
+async def test_a_turn_that_is_handed_over_again_changes_nothing_and_is_not_answered(club):
+    await club.start("ann", "bo")
+    first = club.table().mover
+    assert (await request(club, first, "move", typed="#1", id="$move")).ok
+    await club.desk.settled()
+
+    for possible in (False, True):
+        while possible and (club.table().mover != first or not club.table().position.dice):
+            await club.do(*next_command(club.table()))
+        before = club.table()
+        assert await request(club, first, "move", typed="#1", id="$move") == Reply(True)
+        assert club.table() == before
 
 
 async def test_a_number_picks_from_the_list_of_plays(club):
