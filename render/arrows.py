@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from engine.board import BAR, OFF, Board
@@ -55,17 +56,20 @@ def _paths(steps: Sequence[Step], side: int, after: Board) -> list[tuple[Spot, S
 def _arrow(canvas: Canvas, start: Spot, end: Spot) -> None:
     if start == end:
         return
-    rows, columns, *shades = _shape(end[0] - start[0], end[1] - start[1])
-    touched = rows.astype(np.intp) + start[1], columns.astype(np.intp) + start[0]
-    pixels = canvas.pixels[touched]
+    # One index into all the rows end to end is twice as quick as a row and a column.
+    stride = canvas.pixels.strides[0]
+    flat = as_strided(canvas.pixels, [(canvas.height - 1) * stride + canvas.width], [1])
+    offsets, *shades = _shape(end[0] - start[0], end[1] - start[1], stride)
+    touched = np.add(offsets, start[1] * stride + start[0], dtype=np.intp)
+    pixels = flat.take(touched)
     for ink, shade in zip((Ink.SHADOW, Ink.GOLD), shades, strict=True):
         pixels = mixer(ink).take(shade | pixels)
-    canvas.pixels[touched] = pixels
+    flat[touched] = pixels
 
 
 @lru_cache(maxsize=512)  # about 30 KB each
-def _shape(dx: int, dy: int) -> tuple[NDArray[np.int16], ...]:
-    """The rows and columns that an arrow touches, from its tail, and the shades of its outline and its body.
+def _shape(dx: int, dy: int, stride: int) -> tuple[NDArray[np.int32 | np.int16], ...]:
+    """The pixels that an arrow touches, counted from its tail, and the shades of its outline and its body.
 
     Each pixel near the line is shaded by its distance from the arrow's edge. The rest are never looked at.
     """
@@ -86,6 +90,6 @@ def _shape(dx: int, dy: int) -> tuple[NDArray[np.int16], ...]:
 
     x, y = (minor, major) if steep else (major, minor)
     touched = distance < _OUTLINE + 0.5
-    places = (np.broadcast_to(axis, touched.shape)[touched] for axis in (y, x))
+    offsets = (y * stride + x)[touched].astype(np.int32)
     shades = (np.rint(np.clip(grown + 0.5 - distance[touched], 0, 1) * FULL) * 256 for grown in (_OUTLINE, 0))
-    return tuple(part.astype(np.int16) for part in (*places, *shades))
+    return offsets, *(shade.astype(np.int16) for shade in shades)

@@ -29,11 +29,14 @@ _Band = tuple[Hashable, Callable[[], Canvas]]
 
 def draw(scene: Scene, hurried: bool = False) -> bytes:
     """The scene as a PNG file: if `hurried`, the same picture in more bytes. Threads may draw at once."""
-    return png.join([_STRIPS.get(name, paint, hurried) for name, paint in _bands(scene)])
+    bands = _bands(scene, _STRIPS)
+    return png.join(
+        [_STRIPS.get(name) or _STRIPS.keep(name, png.Strip.of(paint(), hurried)) for name, paint in bands]
+    )
 
 
 def paint(scene: Scene) -> Canvas:
-    return Canvas(np.concatenate([paint().pixels for _, paint in _bands(scene)]))
+    return Canvas(np.concatenate([paint().pixels for _, paint in _bands(scene, png.Strips(0))]))
 
 
 def height(scene: Scene) -> int:
@@ -47,16 +50,32 @@ def paint_headline(canvas: Canvas, headline: str, ink: Ink = Ink.TEXT) -> None:
     canvas.stamp(text.line(headline, size, room, keep_end=True), (canvas.width // 2, HEADLINE // 2), ink)
 
 
-def _bands(scene: Scene) -> Iterator[_Band]:
+def _bands(scene: Scene, seen: png.Strips) -> Iterator[_Band]:
     yield _band(HEADLINE, 0, paint_headline, scene.headline)
     yield _band(PLATE + GAP, 0, panel.paint_plate, panel.Plate.of(scene, 0))
-    whole = cache(partial(_painted, layout.HEIGHT, 0, field.paint, scene))
-    for name, top, end in field.bands(scene):
-        yield name, partial(_rows, whole, top, end)
+    yield from _field_bands(scene, seen)
     yield _band(GAP + PLATE + GAP, GAP, panel.paint_plate, panel.Plate.of(scene, 1))
     if crew := scene.crew:
         yield _band(panel.crew_height(crew), 0, panel.paint_crew, crew, scene.match)
     yield _band(_footer_height(scene.footer), 0, _paint_footer, scene.footer)
+
+
+def _field_bands(scene: Scene, seen: png.Strips) -> Iterator[_Band]:
+    whole = cache(partial(_painted, layout.HEIGHT, 0, field.paint_without_dice, scene))
+
+    def bare(top: int, end: int) -> Canvas:
+        return whole().part(0, top, WIDTH, end - top)
+
+    def rolled(unrolled: Hashable) -> Canvas:
+        canvas = strip.unpacked() if (strip := seen.get(unrolled)) else bare(*field.DICE_ROWS)
+        field.paint_dice(canvas.part(MARGIN, 0, layout.WIDTH, canvas.height), scene)
+        return canvas
+
+    for rows, shown in field.bands(scene).items():
+        if rows == field.DICE_ROWS and scene.dice:
+            yield (rows, shown, scene.dice), partial(rolled, (rows, shown))
+        else:
+            yield (rows, shown), partial(bare, *rows)
 
 
 def _band(height: int, top: int, paint: Callable[..., None], *shown: Hashable) -> _Band:
@@ -67,10 +86,6 @@ def _painted(height: int, top: int, paint: Callable[..., None], *shown: Hashable
     canvas = Canvas.blank(WIDTH, height)
     paint(canvas.part(MARGIN, top, layout.WIDTH, height), *shown)
     return canvas
-
-
-def _rows(whole: Callable[[], Canvas], top: int, end: int) -> Canvas:
-    return whole().part(0, top, WIDTH, end - top)
 
 
 def _footer_height(footer: str) -> int:

@@ -41,6 +41,11 @@ class Canvas:
     def paste(self, tile: "Canvas", left: int, top: int) -> None:
         self.pixels[top : top + tile.height, left : left + tile.width] = tile.pixels
 
+    def lay(self, tile: "Canvas", left: int, top: int, ground: Ink) -> None:
+        """Paste all of a tile but what is the colour of its ground."""
+        under = self.part(left, top, tile.width, tile.height).pixels
+        np.copyto(under, tile.pixels, where=tile.pixels != index(ground))
+
     def fill(self, left: int, top: int, width: int, height: int, ink: Ink) -> None:
         self.pixels[top : top + height, left : left + width] = index(ink)
 

@@ -1,37 +1,49 @@
 """The board itself, with all that lies on it. It is pasted together from tiles that are painted once."""
 
 from collections.abc import Hashable
-from functools import cache
+from functools import cache, lru_cache
 
 from engine.board import BAR, CHECKERS, OFF
 from render import arrows, layout, pieces, shapes, text
 from render.canvas import Canvas
 from render.colours import SIDE_INKS, Ink
 from render.layout import CHECKER, EDGE, FIELD_HEIGHT, HALF, HALVES, MIDDLE, POINT, RAIL, STACK
-from render.scene import Scene
+from render.scene import CubeFace, Scene
 
 _DIE = 76
 _DIE_TILE = _DIE + 14  # with its shadow
 _DICE_LEFTS = (HALF // 2 - _DIE_TILE, HALF // 2)
+_BAR_TILE = layout.BAR_WIDTH
 _STACK_HEIGHT = FIELD_HEIGHT // 2
 _NUMBERS = RAIL - 8  # the part of a rail that no arrow reaches
+DICE_ROWS = (MIDDLE - _DIE_TILE // 2, MIDDLE + _DIE_TILE // 2)
 
 
-def bands(scene: Scene) -> list[tuple[Hashable, int, int]]:
-    """The parts that change at different times: a name for all that each shows, and its rows."""
+def bands(scene: Scene) -> dict[tuple[int, int], Hashable]:
+    """The rows that change at different times, each with a name for all that it shows but the dice."""
     cubes = tuple(sitter.cube for sitter in scene.sitters)
-    lying = (scene.board, scene.turn, scene.arrows, scene.arrows_by, cubes)
-    above, below, bottom = MIDDLE - _DIE_TILE // 2, MIDDLE + _DIE_TILE // 2, layout.HEIGHT - _NUMBERS
-    return [
-        (("top rail", scene.turn, scene.seen_by(0).off), 0, _NUMBERS),
-        (("top", lying), _NUMBERS, above),
-        (("middle", lying, scene.dice), above, below),
-        (("bottom", lying), below, bottom),
-        (("bottom rail", scene.turn, scene.seen_by(1).off), bottom, layout.HEIGHT),
-    ]
+    lying = repr((scene.board, scene.turn, scene.arrows, scene.arrows_by, cubes))  # text keeps its hash
+    return {
+        (0, _NUMBERS): (scene.turn, scene.seen_by(0).off),
+        (_NUMBERS, DICE_ROWS[0]): lying,
+        DICE_ROWS: lying,
+        (DICE_ROWS[1], layout.HEIGHT - _NUMBERS): lying,
+        (layout.HEIGHT - _NUMBERS, layout.HEIGHT): (scene.turn, scene.seen_by(1).off),
+    }
 
 
 def paint(canvas: Canvas, scene: Scene) -> None:
+    paint_without_dice(canvas, scene)
+    paint_dice(canvas.part(0, DICE_ROWS[0], canvas.width, _DIE_TILE), scene)
+
+
+def paint_dice(rows: Canvas, scene: Scene) -> None:
+    """On the DICE_ROWS. Each side rolls into the half on its own right hand."""
+    for face, left in zip(scene.dice or (), _DICE_LEFTS, strict=False):
+        rows.lay(_die(scene.turn, face), HALVES[scene.turn] + left, (_DIE_TILE - _DIE) // 2, Ink.FELT)
+
+
+def paint_without_dice(canvas: Canvas, scene: Scene) -> None:
     canvas.paste(_empty(scene.turn), 0, 0)
     boards = [scene.seen_by(side) for side in (0, 1)]
     counts = []
@@ -43,7 +55,7 @@ def paint(canvas: Canvas, scene: Scene) -> None:
                 if count > STACK:
                     counts.append((side, point, count))
         if count := board.points[BAR]:
-            pieces.checker(canvas, layout.spot(side, BAR, 1), side, CHECKER)
+            canvas.paste(_on_bar(side), *_bar_corner(layout.spot(side, BAR, 1)[1]))
             if count > 1:
                 counts.append((side, BAR, count))
         if board.off > 0:
@@ -51,10 +63,6 @@ def paint(canvas: Canvas, scene: Scene) -> None:
             rail = (layout.spot(side, OFF, 1)[0], layout.from_edge(side == 0, -RAIL // 2 + 1))
             text.write(canvas, str(board.off), rail, 32, Ink.GOLD, "centre")
     _cubes(canvas, scene)
-    if scene.dice:
-        # Each side rolls into the half on its own right hand.
-        for face, left in zip(scene.dice, _DICE_LEFTS, strict=True):
-            canvas.paste(_die(scene.turn, face), HALVES[scene.turn] + left, MIDDLE - _DIE // 2)
     arrows.paint(canvas, scene.arrows, scene.arrows_by, boards[scene.arrows_by])
     for side, point, count in counts:  # last, so that no arrow hides one
         centre = layout.spot(side, point, count)
@@ -73,7 +81,7 @@ def _cubes(canvas: Canvas, scene: Scene) -> None:
     if len(scene.sitters) == 2 and live and not offered:
         owner = live[0].owner
         height = MIDDLE if owner == "centre" else layout.from_edge(owner == "box", 36)
-        pieces.cube(canvas, (layout.BAR_X, height), live[0], 64)
+        canvas.paste(_lone_cube(live[0], height), *_bar_corner(height))
 
 
 @cache
@@ -123,6 +131,24 @@ def _stack(place: int, side: int, count: int) -> Canvas:
     for nth in range(1, count + 1):
         x, y = layout.on_place(place, nth)
         pieces.checker(tile, (x - left, y - top), side, CHECKER)
+    return tile
+
+
+def _bar_corner(height: int) -> tuple[int, int]:
+    return layout.BAR_X - _BAR_TILE // 2, height - _BAR_TILE // 2
+
+
+@cache
+def _on_bar(side: int) -> Canvas:
+    tile = _bare().part(*_bar_corner(layout.spot(side, BAR, 1)[1]), _BAR_TILE, _BAR_TILE).copy()
+    pieces.checker(tile, (_BAR_TILE // 2, _BAR_TILE // 2), side, CHECKER)
+    return tile
+
+
+@lru_cache(maxsize=64)
+def _lone_cube(face: CubeFace, height: int) -> Canvas:
+    tile = _bare().part(*_bar_corner(height), _BAR_TILE, _BAR_TILE).copy()
+    pieces.cube(tile, (_BAR_TILE // 2, _BAR_TILE // 2), face, 64)
     return tile
 
 

@@ -7,7 +7,7 @@ run meanwhile. Rows are left unfiltered, since a repeated checker then repeats i
 import struct
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +45,10 @@ class Strip:
         packed = packer.compress(rows.data) + packer.flush(zlib_ng.Z_SYNC_FLUSH)
         return Strip(canvas.width, canvas.height, packed, zlib_ng.adler32(rows.data))
 
+    def unpacked(self) -> Canvas:
+        rows = bytearray(zlib_ng.decompressobj(_RAW).decompress(self.packed))
+        return Canvas(np.frombuffer(rows, np.uint8).reshape(self.height, -1)[:, 1:])
+
 
 class Strips:
     """The strips that were used last, up to a size. Any number of threads may share it."""
@@ -56,12 +60,13 @@ class Strips:
         self._room = most_bytes
         self._lock = threading.Lock()
 
-    def get(self, name: Hashable, paint: Callable[[], Canvas], hurried: bool = False) -> Strip:
+    def get(self, name: Hashable) -> Strip | None:
         with self._lock:
             if strip := self._kept.get(name):
                 self._kept.move_to_end(name)
-                return strip
-        strip = Strip.of(paint(), hurried)
+            return strip
+
+    def keep(self, name: Hashable, strip: Strip) -> Strip:
         with self._lock:
             if self._kept.setdefault(name, strip) is strip:
                 self._room -= len(strip.packed) + self._OVERHEAD

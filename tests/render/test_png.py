@@ -2,7 +2,6 @@ import io
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
-from functools import partial
 from random import Random
 
 import numpy as np
@@ -23,7 +22,8 @@ def assert_shows(file, scene):
 
 
 def test_a_board_joined_from_old_and_new_strips_is_exactly_the_one_that_was_painted():
-    scenes = [*game(1, 150), *game(2, 12), *game(2, 12)]
+    scenes = [*game(1, 110), *game(2, 12), *game(2, 12)]
+    scenes = [replace(scene, dice=dice) for scene in scenes for dice in (None, scene.dice)]
     assert any(scene.board.off for scene in scenes)
     with ThreadPoolExecutor(4) as threads:
         files = list(threads.map(board.draw, scenes, Random(0).choices((False, True), k=len(scenes))))
@@ -60,12 +60,10 @@ def test_no_strip_is_used_again_when_anything_on_it_has_changed(first, name):
 
 
 def test_strips_are_kept_up_to_a_size_and_the_stalest_goes_first():
-    strips, painted = png.Strips(25_000), []
-
-    def noise(name):
-        painted.append(name)
-        return Canvas(np.frombuffer(Random(name).randbytes(10_000), np.uint8).reshape(2, -1))
-
-    for name in "abacab":
-        strips.get(name, partial(noise, name))
-    assert painted == list("abcb")
+    strips = png.Strips(25_000)
+    noise = png.Strip.of(Canvas(np.frombuffer(Random(0).randbytes(10_000), np.uint8).reshape(2, -1)))
+    strips.keep("first", noise)
+    strips.keep("second", replace(noise))
+    assert strips.get("first") is noise
+    strips.keep("third", replace(noise))
+    assert [bool(strips.get(name)) for name in ("first", "second", "third")] == [True, False, True]
