@@ -1,4 +1,4 @@
-"""A process that draws boards, since in threads they would take half of the GIL from a busy club's tables.
+"""A process that draws boards and score sheets, which in threads would take the GIL from the tables.
 
 It is fed through plain pipes, which unlike a process pool need no threads on our side, and it ends when its
 input does. It is only ever a short cut: while it is starting or after it has died, threads draw instead.
@@ -14,9 +14,9 @@ import signal
 import sys
 from collections import deque
 
-from bot.message import File
+from bot.message import File, ScoreSheet, signed
 from engine.board import START
-from render import board, words
+from render import board, colours, sheet, words
 from render.scene import CubeFace, Scene, Sitter
 
 log = logging.getLogger(__name__)
@@ -24,11 +24,15 @@ log = logging.getLogger(__name__)
 _PATIENCE = 10  # seconds for one board, not counting its wait behind others
 _RESTART_SECONDS = 30
 _HURRY_SECONDS = 1  # after a board has had to queue, time is worth more than bytes for this long
+_BUFFER = 1 << 19  # bytes: several boards, so that drawing goes on while the tables are too busy to read
 _HEADER = 4  # bytes that give a reply's length
 
 
-def board_file(scene: Scene, hurried: bool = False) -> File:
-    return File("board.png", board.draw(scene, hurried), words.describe(scene))
+def drawn(picture: Scene | ScoreSheet, hurried: bool = False) -> File:
+    if isinstance(picture, Scene):
+        return File("board.png", board.draw(picture, hurried), words.describe(picture))
+    alt = f"{picture.title}. " + ", ".join(f"{row.name} {signed(row.total)}" for row in picture.rows)
+    return File("score.png", sheet.draw(picture.title, picture.rows), alt[: words.LIMIT])
 
 
 class Painter:
@@ -38,7 +42,7 @@ class Painter:
         self._asked = asyncio.Event()
         self._hurry_until = -math.inf
 
-    async def paint(self, scene: Scene) -> File | None:
+    async def paint(self, picture: Scene | ScoreSheet) -> File | None:
         """None if the process is not there to do it."""
         process = self.process
         if not (process and process.stdin):
@@ -46,7 +50,7 @@ class Painter:
         loop = asyncio.get_running_loop()
         if self._owed:
             self._hurry_until = loop.time() + _HURRY_SECONDS
-        process.stdin.write(pickle.dumps((scene, loop.time() < self._hurry_until)))
+        process.stdin.write(pickle.dumps((picture, loop.time() < self._hurry_until)))
         done: asyncio.Future[File | None] = loop.create_future()
         self._owed.append(done)
         self._asked.set()
@@ -66,7 +70,7 @@ class Painter:
     async def _one_life(self) -> None:
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, limit=1 << 20
+            sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, limit=_BUFFER, pipesize=_BUFFER
         )
         assert process.stdout is not None
         try:
@@ -103,17 +107,25 @@ def _reply(file: File | None) -> None:
         pipe.write(len(data).to_bytes(_HEADER) + data)
 
 
+def _limber_up() -> None:
+    """The first pictures would otherwise pay for the inks, the fonts and the tiles."""
+    for ink in colours.Ink:
+        colours.mixer(ink)
+    sheet.draw("Table 1", [sheet.Row("Ann", (1,), 1), sheet.Row("Bo", (-1,), -1)])
+    sitters = (Sitter("Ann", "box", 1, to_act=True), Sitter("Bo", "captain", -1, CubeFace(1, "centre")))
+    for turn in (0, 1):
+        board.draw(Scene(START, turn, sitters, "Ann to play", (6, 5)))
+
+
 def _main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
-    sitters = (Sitter("Ann", "box", 1, to_act=True), Sitter("Bo", "captain", -1, CubeFace(1, "centre")))
-    for turn in (0, 1):  # the first boards pay for the fonts and the tiles
-        board.draw(Scene(START, turn, sitters, "Ann to play", (6, 5)))
+    _limber_up()
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         _reply(None)
         while True:
-            scene, hurried = pickle.load(sys.stdin.buffer)
+            picture, hurried = pickle.load(sys.stdin.buffer)
             try:
-                file = board_file(scene, hurried)
+                file = drawn(picture, hurried)
             except Exception:
                 file = None  # a thread will meet the same fault, and log it
             _reply(file)

@@ -5,17 +5,16 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TypeVarTuple
+from functools import partial
+from typing import TypeVar, TypeVarTuple
 
-from bot.message import File, Message, ScoreSheet, signed
-from bot.painter import Painter, board_file
-from render import sheet
-from render.scene import Scene
+from bot.message import Message
+from bot.painter import Painter, drawn
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Args = TypeVarTuple("Args")
-_MAX_ALT = 1024
 
 
 class Easel:
@@ -23,7 +22,7 @@ class Easel:
         self.painter = Painter()  # idle unless somebody runs it
         self._threads = ThreadPoolExecutor(2, "drawing")
 
-    async def draw(self, picture: Callable[[*Args], bytes], *args: *Args) -> bytes:
+    async def draw(self, picture: Callable[[*Args], T], *args: *Args) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, picture, *args)
 
     async def illustrate(self, message: Message) -> Message:
@@ -31,8 +30,8 @@ class Easel:
         if (picture := message.picture) is None:
             return message
         try:
-            file = await self.painter.paint(picture) if isinstance(picture, Scene) else None
-            file = file or await asyncio.get_running_loop().run_in_executor(self._threads, _file, picture)
+            if (file := await self.painter.paint(picture)) is None:
+                file = await self.draw(partial(drawn, picture))
         except Exception:
             log.exception("A picture could not be drawn")
             return message
@@ -40,10 +39,3 @@ class Easel:
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
-
-
-def _file(picture: Scene | ScoreSheet) -> File:
-    if isinstance(picture, Scene):
-        return board_file(picture)
-    alt = f"{picture.title}. " + ", ".join(f"{row.name} {signed(row.total)}" for row in picture.rows)
-    return File("score.png", sheet.draw(picture.title, picture.rows), alt[:_MAX_ALT])
