@@ -22,7 +22,7 @@ FIELD_TOP = HEADLINE + PLATE + GAP
 _CREW_TOP = FIELD_TOP + layout.HEIGHT + GAP + PLATE + GAP
 _FOOTER = 40
 _HEADLINE_SIZES = (46, 38, 30)
-_STRIPS = png.Strips(64 << 20)  # half a minute of a thousand tables
+_STRIPS = png.Strips(64 << 20)  # a quarter of a minute of a thousand tables
 
 _Band = tuple[Hashable, Callable[[], Canvas]]
 

@@ -10,8 +10,10 @@ import pytest
 from PIL import Image
 
 from bot import painter as module
+from bot.message import ScoreSheet
 from bot.painter import Painter
 from render import board
+from render.sheet import Row
 from tests.memory_chat import until
 from tests.render.scenes import game
 
@@ -38,6 +40,12 @@ async def test_a_queue_of_boards_comes_whole_though_the_process_is_paused_while_
         painter.process.send_signal(sent)
     for scene, file in zip(SCENES, await files, strict=True):
         assert np.array_equal(Image.open(io.BytesIO(file.data)), board.paint(scene).pixels)
+
+
+async def test_a_score_sheet_is_the_same_as_a_threads(painter):
+    scores = ScoreSheet("Table 1", (Row("Ann", (2,), 2), Row("Bo", (-2,), -2)))
+    file = await painter.paint(scores)
+    assert (file, file.alt) == (module.drawn(scores), "Table 1. Ann +2, Bo -2")
 
 
 async def test_a_process_that_is_behind_is_not_taken_for_one_that_hangs(painter, monkeypatch):
