@@ -41,8 +41,7 @@ class Board:
     @property
     def mine(self) -> list[int]:
         """The mover's checkers by point, with those borne off at OFF."""
-        counts = [count if count > 0 else 0 for count in self.points[1:]]
-        return [CHECKERS - sum(counts), *counts]
+        return [self.off, *(max(count, 0) for count in self.points[1:])]
 
     @property
     def rearmost(self) -> int:

@@ -55,7 +55,8 @@ def paint_without_dice(canvas: Canvas, scene: Scene) -> None:
                 if count > STACK:
                     counts.append((side, point, count))
         if count := board.points[BAR]:
-            canvas.paste(_on_bar(side), *_bar_corner(layout.spot(side, BAR, 1)[1]))
+            height = layout.spot(side, BAR, 1)[1]
+            canvas.paste(_on_bar(side, height), *_bar_corner(height))
             if count > 1:
                 counts.append((side, BAR, count))
         if board.off > 0:
@@ -138,16 +139,20 @@ def _bar_corner(height: int) -> tuple[int, int]:
     return layout.BAR_X - _BAR_TILE // 2, height - _BAR_TILE // 2
 
 
+def _bar_tile(height: int) -> Canvas:
+    return _bare().part(*_bar_corner(height), _BAR_TILE, _BAR_TILE).copy()
+
+
 @cache
-def _on_bar(side: int) -> Canvas:
-    tile = _bare().part(*_bar_corner(layout.spot(side, BAR, 1)[1]), _BAR_TILE, _BAR_TILE).copy()
+def _on_bar(side: int, height: int) -> Canvas:
+    tile = _bar_tile(height)
     pieces.checker(tile, (_BAR_TILE // 2, _BAR_TILE // 2), side, CHECKER)
     return tile
 
 
 @lru_cache(maxsize=64)
 def _lone_cube(face: CubeFace, height: int) -> Canvas:
-    tile = _bare().part(*_bar_corner(height), _BAR_TILE, _BAR_TILE).copy()
+    tile = _bar_tile(height)
     pieces.cube(tile, (_BAR_TILE // 2, _BAR_TILE // 2), face, 64)
     return tile
 

@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine import record as records
 from engine.news import Suggestion
 from engine.record import Record
+from storage.members import PLAYERS
 from storage.schema import FACES, game_ids, games, measuring_jobs, members, players
 
 _SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
@@ -20,7 +21,7 @@ _SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
 _DICE_TOTALS = (*FACES, "turns", "doubles")
 _ADD_DICE = (
     update(members)
-    .where(members.c.club_id == bindparam("club"), members.c.external_id.in_(bindparam("played")))
+    .where(PLAYERS)
     .values({total: members.c[total] + bindparam(f"more_{total}") for total in _DICE_TOTALS})
     .returning(members.c.id)
 )
@@ -67,7 +68,7 @@ async def add(
     turns = [roll.dice for roll in record.rolls if roll.kind == "turn"]
     dice = Counter(FACES[die - 1] for roll in record.rolls for die in roll.dice)
     dice.update(turns=len(turns), doubles=sum(first == second for first, second in turns))
-    whose = {"club": club, "played": [seed.member for seed in record.seeds]}
+    whose = {"club": club, "players": [seed.member for seed in record.seeds]}
     more = {f"more_{total}": dice[total] for total in _DICE_TOTALS}
     ids = (await connection.execute(_ADD_DICE, whose | more)).scalars()
     await connection.execute(insert(players), [{"member_id": id, "game_seq": seq} for id in ids])

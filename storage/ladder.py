@@ -12,8 +12,7 @@ from storage.members import StoredMember
 from storage.schema import ladder_entries, members
 
 # Every table in the process waits while a game's end is stored, so its statements are built beforehand.
-_PLAYERS = (members.c.club_id == bindparam("club")) & members.c.external_id.in_(bindparam("players"))
-_IDS = select(members.c.id, members.c.external_id).where(_PLAYERS)
+_IDS = select(members.c.id, members.c.external_id).where(roster.PLAYERS)
 _ADD_POINTS = (
     update(members)
     .where(members.c.id == bindparam("member"))
@@ -32,7 +31,7 @@ async def enter(
 ) -> None:
     whose = {"club": club, "players": list(points)}
     won = {row.id: points[row.external_id] for row in await connection.execute(_IDS, whose)}
-    async with rungs.recounting(connection, _PLAYERS, **whose):
+    async with rungs.recounting(connection, roster.PLAYERS, **whose):
         await connection.execute(_ADD_POINTS, [{"member": id, "won": n} for id, n in won.items()])
     made = [{"key": key, "member_id": id, "points": n, "at": at} for id, n in won.items()]
     await connection.execute(insert(ladder_entries), made)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.dice_stats import DiceTally
@@ -12,6 +12,8 @@ from storage import rungs
 from storage.schema import FACES, members
 
 Status = Literal["active", "timed out", "banned", "left"]
+# For statements that are built once: the members of `club` whose ids in the chat are `players`.
+PLAYERS = (members.c.club_id == bindparam("club")) & members.c.external_id.in_(bindparam("players"))
 
 
 @dataclass(frozen=True, slots=True)
