@@ -1,6 +1,7 @@
 """Small samples of the long runs in tests/bench."""
 
-from tests.bench import history, kills, load
+from bot import delivery
+from tests.bench import history, kills, load, outage
 from tests.databases import postgres, url
 
 __all__ = ["postgres", "url"]
@@ -10,6 +11,13 @@ async def test_nothing_is_lost_or_done_twice_over_a_few_kills(url):
     result = await kills.soak(url, 3)
     assert result.games >= len(kills.TABLES)
     assert result.interrupted > 0
+
+
+async def test_every_table_resumes_after_a_short_outage(monkeypatch):
+    monkeypatch.setattr(delivery, "_PATIENCE", 0.5)
+    result = await outage.soak(0.2)
+    assert result.played == 1
+    assert tuple(result.resumed) == outage.ANSWERS
 
 
 def test_every_command_of_a_small_crowd_gets_its_board():
