@@ -39,11 +39,18 @@ def address(*ids: object) -> str:
     return "/".join(["https://discord.com/channels", *map(str, ids)])
 
 
-def contents(lines: Iterable[Line], threads: Threads, footer: str = "") -> list[str]:
-    """The text of as few messages as will hold it all, broken between lines where that can be done."""
+def contents(
+    lines: Iterable[Line], threads: Threads, footer: str = "", prompt: Iterable[Line] = ()
+) -> list[str]:
+    """The text of as few messages as will hold it all, broken between lines where that can be done.
+
+    The prompt and the footer come last, and stay together if one message can hold them.
+    """
+    ending = [*(_row(line, threads) for line in prompt), *[[footer]] * bool(footer)]
+    if 0 < len(joined := "\n".join(map("".join, ending))) <= MAX_CONTENT:
+        ending = [[joined]]
     pages = [""]
-    rows = [[_written(piece, threads) for span in line for piece in _pieces(span)] for line in lines]
-    for row in [*rows, *[[footer]] * bool(footer)]:
+    for row in [*(_row(line, threads) for line in lines), *ending]:
         whole = "".join(row)
         for n, piece in enumerate([whole] if len(whole) <= MAX_CONTENT else row):
             joint = "\n" * (n == 0 and bool(pages[-1]))
@@ -52,6 +59,10 @@ def contents(lines: Iterable[Line], threads: Threads, footer: str = "") -> list[
             else:
                 pages[-1] += joint + piece
     return pages
+
+
+def _row(line: Line, threads: Threads) -> list[str]:
+    return [_written(piece, threads) for span in line for piece in _pieces(span)]
 
 
 def _pieces(span: Span) -> Iterator[Span]:

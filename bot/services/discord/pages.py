@@ -38,10 +38,9 @@ def pages(
     message: Message, threads: markdown.Threads, views: Sequence[ui.View], footer: str = ""
 ) -> list[Page]:
     """The files and the buttons come under the last of the words."""
-    lines = (*message.lines, *message.prompt)
-    spans = (span for line in lines for span in line)
+    spans = (span for line in (*message.lines, *message.prompt) for span in line)
     pinged = frozenset(span.ref for span in spans if span.style == "mention")
-    *first, last = markdown.contents(lines, threads, footer)
+    *first, last = markdown.contents(message.lines, threads, footer, message.prompt)
     files = [message.files[n : n + _MAX_FILES] for n in range(0, len(message.files) or 1, _MAX_FILES)]
     return [
         *(Page(content, pinged=pinged) for content in first),

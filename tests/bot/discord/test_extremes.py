@@ -12,6 +12,7 @@ from bot import commands
 from bot.chat import Post
 from bot.message import Choice, File, Message, Span, code, line, said, strong
 from bot.services.discord import markdown
+from bot.services.discord.pages import pages
 from engine.events import Roll
 from storage import ladder, members
 from tests.bot.discord.stage import answer, labels, shown
@@ -71,6 +72,16 @@ def test_a_long_message_is_split_and_loses_nothing(parts):
     assert re.findall("[ab]", "".join(contents)) == re.findall(
         "[ab]", "".join(s.text for s in spans + spans[:1])
     )
+
+
+def test_the_prompt_and_the_clock_stay_with_the_buttons_wherever_a_long_turn_is_split():
+    prompt = (line(Span("ann", "mention", "1"), " to roll."), line("Or double."))
+    ending = "<@1> to roll.\nOr double.\n-# clock"
+    for length in range(1950, 2001):
+        *first, last = pages(Message((line("a" * length),), prompt), lambda _: None, ["buttons"], "-# clock")
+        assert last.view == "buttons" and last.content.endswith(ending)
+        assert "\n".join(page.content for page in (*first, last)) == f"{'a' * length}\n{ending}"
+        assert len(last.content) <= 2000
 
 
 def test_backticks_cannot_end_code_early():
