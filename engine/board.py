@@ -41,7 +41,8 @@ class Board:
     @property
     def mine(self) -> list[int]:
         """The mover's checkers by point, with those borne off at OFF."""
-        return [self.off, *(max(count, 0) for count in self.points[1:])]
+        counts = [count if count > 0 else 0 for count in self.points[1:]]
+        return [CHECKERS - sum(counts), *counts]
 
     @property
     def rearmost(self) -> int:
