@@ -87,9 +87,9 @@ def next_command(view):
     return wait.player, {"cube": f"/take {wait.cube}", "resignation": "/decline"}.get(wait.kind, "/roll")
 
 
-async def until(condition):
-    """Waits for what other tasks bring about, and fails if half a minute is not enough."""
-    async with asyncio.timeout(30):
+async def until(condition, seconds=30):
+    """Waits for what other tasks bring about, and fails if `seconds` are not enough."""
+    async with asyncio.timeout(seconds):
         while not (result := condition()):
             await asyncio.sleep(0.01)
     return result

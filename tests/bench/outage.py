@@ -72,9 +72,7 @@ async def _play(chat, number, seconds):
 
 async def _resume(chat, number, before):
     start = time.monotonic()
-    async with asyncio.timeout(180):
-        while chat.owes(number):
-            await asyncio.sleep(0.05)
+    await until(lambda: not chat.owes(number), seconds=180)
     waited = time.monotonic() - start
     assert chat.boards(number)[-1].table == chat.table(number) == before
     assert (await chat.take_turn(number)).ok
