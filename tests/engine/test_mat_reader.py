@@ -256,7 +256,7 @@ def test_a_file_cut_anywhere_says_so_with_a_line_and_never_gives_a_wrong_result(
     [
         (b"", "empty"),
         (b" " * (mat.MAX_BYTES + 1), "over 500 KB"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Line 2 is not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x90\0", "not text"),
         (b"(;FF[4]GM[6]\n;B[31qtst])", "no match file"),
         (b"x" * 5000, "Line 1 is too long"),
         (b'; [Variation "NackGammon"]\n' + MATCH.encode(), "Line 1 names a variation"),

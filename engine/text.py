@@ -1,0 +1,31 @@
+"""From the bytes of a file that somebody saved to its text."""
+
+import math
+
+from charset_normalizer import from_bytes
+
+from engine.refusal import Refusal
+
+# With any more to choose from, Western names are taken for other alphabets.
+_ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252"
+
+
+def decoded(data: bytes) -> str:
+    """The text, without a byte order mark.
+
+    >>> decoded("name = 'Zoë Müller'".encode("cp1252"))
+    "name = 'Zoë Müller'"
+    """
+    # These files are not prose, so none is too odd to be text. With many small samples, an odd name spoils
+    # only a few.
+    best = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS.split(),
+        threshold=math.inf,
+        steps=40,
+        chunk_size=16,
+        preemptive_behaviour=False,
+    ).best()
+    if best is None:
+        raise Refusal("That file is not text in UTF-8, UTF-16, UTF-32 or Windows-1252.")
+    return str(best)
