@@ -1,4 +1,4 @@
-"""What differs between SQLite and PostgreSQL, and how their failures are reported."""
+"""What the rest of storage asks of the databases in `backends/`, and how their failures are reported."""
 
 import contextlib
 import zlib
@@ -47,7 +47,8 @@ class Backend(ABC):
         """Whether the schema is this release's. What is not ours to change is refused, untouched."""
 
     @abstractmethod
-    async def upgrade(self) -> None: ...
+    def altering(self) -> contextlib.AbstractAsyncContextManager[AsyncConnection]:
+        """A transaction that may change the schema, and take as long as it needs."""
 
     @abstractmethod
     async def read(self, job: Job[T]) -> T: ...

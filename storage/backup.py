@@ -3,6 +3,7 @@
 Rows are copied one table at a time into a new file, so what is left out never touches its pages.
 """
 
+import asyncio
 import contextlib
 import os
 import sqlite3
@@ -10,8 +11,9 @@ import tempfile
 from pathlib import Path
 
 from engine.refusal import Refusal
-from storage import sqlite
+from storage import migrate
 from storage.backend import Unavailable, as_unavailable
+from storage.backends import sqlite
 
 # The rows that are kept, for the tables that are not kept whole.
 _KEPT = {
@@ -32,7 +34,7 @@ def write(database: Path, target: Path) -> int:
         raise Refusal(f"There is no database at {database}. Check storage.url.")
     try:
         with as_unavailable():
-            sqlite.inspect(database)
+            asyncio.run(_has_been_run_on(database))
             _check_replaceable(database, target)
             with tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as folder:
                 draft = Path(folder, "draft").resolve()
@@ -56,13 +58,19 @@ def _check_replaceable(database: Path, target: Path) -> None:
 
 def _is_empty_or_backup(file: Path) -> bool:
     with contextlib.suppress(Refusal, Unavailable), as_unavailable():
-        return not sqlite.inspect(file)[1]
+        return not asyncio.run(_has_been_run_on(file))
     return False
+
+
+async def _has_been_run_on(file: Path) -> bool:
+    async with sqlite.looking_at(file) as connection:
+        await connection.run_sync(migrate.is_current)
+        return await sqlite.keeps_log(connection)
 
 
 def _copy(database: Path, draft: Path) -> int:
     with contextlib.closing(sqlite3.connect(draft.as_uri(), uri=True, isolation_level=None)) as copy:
-        copy.execute("ATTACH ? AS club", (sqlite.address(database),))
+        copy.execute("ATTACH ? AS club", (database.resolve().as_uri(),))
         copy.execute("BEGIN")  # one moment of the club, which goes on writing meanwhile
         for kind, name, sql in copy.execute(_PARTS).fetchall():
             copy.execute(sql)

@@ -4,17 +4,17 @@ import asyncio
 import contextlib
 import logging
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any, NoReturn, TypeVar
 
-from sqlalchemy import make_url
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from storage import ownership
-from storage.backend import Backend, Job, Rejected, Unavailable, as_unavailable
+from storage import backends
+from storage.backend import Backend, Job, Rejected, Share, Unavailable, as_unavailable
+from storage.backends import ownership
 
-__all__ = ["Database", "Job", "Rejected", "Unavailable"]
+__all__ = ["Database", "Job", "Rejected", "Share", "Unavailable"]
 
 log = logging.getLogger(__name__)
 
@@ -24,18 +24,24 @@ _LAST_WRITES_SECONDS = 2
 
 
 class Database:
-    def __init__(self, backend: Backend, shares: ownership.Shares) -> None:
+    def __init__(self, backend: Backend, shares: ownership.Shares, on_recovery: Callable[[], None]) -> None:
+        self.well = True  # False from a failure until the next commit
         self.well_since = -math.inf  # by the event loop's time; infinite from a failure to the next commit
-        self._backend, self._shares = backend, shares
+        self._backend, self._shares, self._on_recovery = backend, shares, on_recovery
         self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
         self._closed = False
 
     @classmethod
     @contextlib.asynccontextmanager
-    async def open(cls, url: str, shares: ownership.Shares | None = None) -> AsyncIterator["Database"]:
-        """The database at `url`, made or migrated as needed. `shares` are this process's until it closes."""
-        database = cls(_backend(url), shares or {})
+    async def open(
+        cls, url: str, shares: ownership.Shares | None = None, on_recovery: Callable[[], None] = lambda: None
+    ) -> AsyncIterator["Database"]:
+        """The database at `url`, made or migrated as needed. `shares` are this process's until it closes.
+
+        `on_recovery` is called at the first commit after a failure, before any writer hears of that commit.
+        """
+        database = cls(backends.at(url), shares or {}, on_recovery)
         try:
             try:
                 with as_unavailable():
@@ -51,6 +57,8 @@ class Database:
         await ownership.keep(self._backend, self._shares)
 
     async def read(self, job: Job[T]) -> T:
+        if self._closed:
+            raise Unavailable("the program is stopping")
         with self._watched():
             return await self._backend.read(job)
 
@@ -94,9 +102,11 @@ class Database:
             if len(results) < len(batch) or not await self._committed_after_all():
                 _fail(batch, error)
                 return
-        if self.well_since == math.inf:
+        if not self.well:
+            self.well = True
             self.well_since = asyncio.get_running_loop().time()
             log.info("The database is storing again")
+            asyncio.get_running_loop().call_soon(self._on_recovery)  # a fault in it must not stop the writer
         for (_, done), result in zip(batch, results, strict=True):
             done.set_result(result)
 
@@ -117,7 +127,8 @@ class Database:
             with as_unavailable():
                 yield
         except Unavailable as error:
-            if not isinstance(error, Rejected) and self.well_since < math.inf:
+            if not isinstance(error, Rejected) and self.well:
+                self.well = False
                 self.well_since = math.inf
                 log.error("The database has failed: %s. No clock runs out until it is back", error)
             raise
@@ -134,17 +145,3 @@ def _fail(batch: list[_Waiting], error: Exception) -> None:
     for _, done in batch:
         done.set_exception(error)
         done.exception()  # marks it as seen, in case its caller has been cancelled
-
-
-def _backend(url: str) -> Backend:
-    try:
-        address = make_url(url)
-    except ValueError:
-        raise Refusal("storage.url is not right: its port must be a number.") from None
-    if address.get_backend_name() == "sqlite":
-        from storage.sqlite import SQLite
-
-        return SQLite(address)
-    from storage.postgres import Postgres
-
-    return Postgres(address)

@@ -38,8 +38,8 @@ class StoredGame:
 
 async def reserve(connection: AsyncConnection, ids: Iterable[str]) -> None:
     """Fails if an id was ever given out, so that no two games share one."""
-    for id in ids:
-        await connection.execute(insert(game_ids), {"id": id})
+    if rows := [{"id": id} for id in ids]:
+        await connection.execute(insert(game_ids), rows)
 
 
 async def is_reserved(connection: AsyncConnection, id: str) -> bool:

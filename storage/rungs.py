@@ -4,16 +4,16 @@ import contextlib
 from collections import Counter
 from collections.abc import AsyncIterator
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.schema import members, rungs
 
 LISTED = (members.c.games > 0) & (members.c.status != "banned")
-_SHIFT = (
-    update(rungs)
-    .where(rungs.c.club_id == bindparam("club"), rungs.c.points == bindparam("score"))
-    .values(members=rungs.c.members + bindparam("more"))
+# Both databases read this alike, but SQLAlchemy builds an upsert only for one or the other.
+_SHIFT = text(
+    "INSERT INTO rungs (club_id, points, members) VALUES (:club, :score, :more)"
+    " ON CONFLICT (club_id, points) DO UPDATE SET members = rungs.members + excluded.members"
 )
 
 
@@ -27,12 +27,8 @@ async def recounting(
     yield
     changes = Counter(map(tuple, await connection.execute(scores, parameters)))
     changes.subtract(before)
-    for (club, score), more in changes.items():
-        if (
-            more
-            and not (await connection.execute(_SHIFT, {"club": club, "score": score, "more": more})).rowcount
-        ):
-            await connection.execute(insert(rungs), {"club_id": club, "points": score, "members": more})
+    if shifts := [{"club": club, "score": score, "more": n} for (club, score), n in changes.items() if n]:
+        await connection.execute(_SHIFT, shifts)
 
 
 async def listed(connection: AsyncConnection, club: int, *, above: int | None = None) -> int:

@@ -3,14 +3,18 @@ import contextlib
 import importlib.util
 import sqlite3
 import stat
+import subprocess
+import sys
+import threading
 
 import pytest
 from sqlalchemy import insert, select, text, update
 
 from engine.refusal import Refusal
 from storage import clubs, migrate, outbox, schema
-from storage import postgres as backend
 from storage.backend import Share
+from storage.backends import postgres as backend
+from storage.backends import sqlite
 from storage.database import Database, Rejected, Unavailable
 from tests.relay import Relay
 
@@ -57,7 +61,7 @@ async def test_a_job_that_fails_takes_no_other_of_its_commit_with_it(database):
     results = await asyncio.gather(*map(database.write, jobs), return_exceptions=True)
     assert [type(result) for result in results if result] == [KeyError, Rejected]
     assert set(await notes(database)) == {"before", "after"}
-    assert database.well_since < 0
+    assert database.well
 
 
 async def test_an_error_does_not_quote_the_row(database):
@@ -146,6 +150,70 @@ async def test_opening_and_reading_need_no_write_lock(tmp_path):
         other.execute("BEGIN IMMEDIATE")
         async with Database.open(url) as database:
             assert await notes(database) == {"key": "x"}
+
+
+async def test_it_is_unwell_from_a_failure_to_the_next_commit_and_then_says_so_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "PATIENCE", 0)
+    file, heard = tmp_path / "club.db", []
+    async with Database.open(f"sqlite:///{file}", on_recovery=lambda: heard.append("back")) as database:
+        with contextlib.closing(sqlite3.connect(file)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with pytest.raises(Unavailable, match="locked"):
+                await database.write(noting("refused"))
+        assert (await notes(database), database.well, heard) == ({}, False, [])
+        for key in "ab":
+            await database.write(noting(key))
+            assert (database.well, heard) == (True, ["back"])
+
+
+async def test_a_commit_that_sqlite_refuses_is_rolled_back(tmp_path):
+    async def orphan(connection):
+        await connection.exec_driver_sql("PRAGMA defer_foreign_keys=ON")
+        await outbox.owe(connection, 404, {"key": "post"})
+
+    async with Database.open(f"sqlite:///{tmp_path}/club.db") as database:
+        with pytest.raises(Rejected):
+            await database.write(orphan)
+        await database.write(noting("next"))
+        assert await notes(database) == {"next": "x"}
+
+
+async def test_reads_that_are_cancelled_at_any_point_leave_no_lock_and_no_thread(tmp_path):
+    before = set(threading.enumerate())
+    async with Database.open(f"sqlite:///{tmp_path}/club.db") as database:
+        await database.write(noting("key"))
+        for steps in range(60):
+            reads = [asyncio.create_task(notes(database)) for _ in range(5)]
+            for _ in range(1 + steps % 2):
+                for _ in range(steps // 2):
+                    await asyncio.sleep(0)
+                for read in reads:
+                    read.cancel()
+            await asyncio.wait(reads)
+        assert await asyncio.gather(*(notes(database) for _ in range(5))) == [{"key": "x"}] * 5
+    for thread in set(threading.enumerate()) - before:
+        await asyncio.to_thread(thread.join, 5)
+        assert not thread.is_alive()
+    assert not (tmp_path / "club.db-wal").exists()  # the last connection to close removes it
+
+
+def test_a_database_that_is_left_open_does_not_keep_the_process_alive(tmp_path):
+    program = """
+import asyncio, sys
+from storage import clubs
+from storage.database import Database
+opening, loop = Database.open(sys.argv[1]), asyncio.new_event_loop()
+database = loop.run_until_complete(opening.__aenter__())
+loop.run_until_complete(database.write(lambda connection: clubs.found(connection, "test", "club")))
+"""
+    subprocess.run([sys.executable, "-c", program, f"sqlite:///{tmp_path}/club.db"], check=True, timeout=60)
+
+
+async def test_a_sqlite_that_could_end_no_game_is_refused_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    assert "has SQLite 3.34.1, and chouette needs 3.35" in await refusal(f"sqlite:///{tmp_path}/club.db")
+    assert list(tmp_path.iterdir()) == []
 
 
 async def test_postgresql_without_its_driver_names_the_extra(monkeypatch):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NoReturn
 
 from engine.refusal import Refusal
+from storage import migrate
 from storage.backend import Backend, Share, Unavailable, as_unavailable
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,8 @@ async def enter(backend: Backend, shares: Shares) -> None:
                 raise Refusal(
                     "The database needs an upgrade, and an older chouette is using it. Stop that first."
                 )
-            await backend.upgrade()
+            async with backend.altering() as connection:
+                await connection.run_sync(migrate.upgrade)
         await _take(backend, shares)
 
 

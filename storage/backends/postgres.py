@@ -53,7 +53,7 @@ class Postgres(Backend):
         if mode := url.query.get("sslmode"):  # as hosts write it; asyncpg has another name for it
             url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
         self._engine = create_async_engine(
-            url,
+            url.set(drivername="postgresql+asyncpg"),
             hide_parameters=True,  # errors would otherwise print live seeds
             pool_pre_ping=True,
             connect_args={"timeout": 10, "server_settings": _SETTINGS},
@@ -65,9 +65,10 @@ class Postgres(Backend):
     async def is_current(self) -> bool:
         return await self.read(lambda connection: connection.run_sync(migrate.is_current))
 
-    async def upgrade(self) -> None:
+    @contextlib.asynccontextmanager
+    async def altering(self) -> AsyncIterator[AsyncConnection]:
         async with self._engine.begin() as connection:
-            await connection.run_sync(migrate.upgrade)
+            yield connection
 
     async def read(self, job: Job[T]) -> T:
         async with asyncio.timeout(PATIENCE), self._engine.connect() as connection:

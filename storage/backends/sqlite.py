@@ -1,0 +1,175 @@
+"""SQLite: one file that only its owner can read, with a folder of lock files beside it."""
+
+import asyncio
+import contextlib
+import sqlite3
+from collections.abc import AsyncIterator, Collection
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, AsyncAdaptedQueuePool, NullPool
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.refusal import Refusal
+from storage import migrate
+from storage.backend import Backend, Job, Share
+from storage.backends import sqlite_driver
+
+T = TypeVar("T")
+
+PATIENCE = 5.0  # seconds to wait for another process's write
+OLDEST = (3, 35)  # the first with RETURNING
+_READERS = 3
+# The log is folded into the file by whichever commit fills it, so a short one keeps that commit short.
+_PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "wal_autocheckpoint=250")
+
+
+class SQLite(Backend):
+    def __init__(self, url: URL) -> None:
+        if sqlite3.sqlite_version_info < OLDEST:
+            raise Refusal(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and chouette needs {OLDEST[0]}.{OLDEST[1]}"
+                " or later. Install a newer Python or SQLite, or set storage.url to a PostgreSQL database."
+            )
+        self.file = Path(url.database or "").resolve()
+        self._folder = self.file.with_name(f"{self.file.name}.locks")
+        self._held = contextlib.ExitStack()
+        # A connection forgets its cached pages whenever another has written, so the writer keeps its own.
+        self._writer: AsyncConnection | None = None
+        self._reads: set[asyncio.Task[Any]] = set()
+        self._unpooled = sqlite_driver.engine(self._connect, poolclass=NullPool)
+        self._readers = sqlite_driver.engine(
+            self._connect,
+            poolclass=AsyncAdaptedQueuePool,
+            pool_size=_READERS,
+            max_overflow=0,
+            pool_use_lifo=True,
+        )
+
+    async def is_current(self) -> bool:
+        self._create()
+        async with looking_at(self.file) as connection:
+            current = await connection.run_sync(migrate.is_current) and await keeps_log(connection)
+        for suffix in ("", "-wal", "-shm"):  # a restored copy has whatever mode `cp` gave it
+            with contextlib.suppress(FileNotFoundError, PermissionError):
+                Path(f"{self.file}{suffix}").chmod(0o600)
+        return current
+
+    async def read(self, job: Job[T]) -> T:
+        """A read runs to its end: one that is cancelled twice can lose its connection, thread and all."""
+        reading = asyncio.create_task(self._read(job))
+        self._reads.add(reading)
+        reading.add_done_callback(self._forget)
+        return await asyncio.shield(reading)
+
+    async def write(self, job: Job[T]) -> T:
+        writer = self._writer = self._writer or await self._unpooled.connect()
+        try:
+            # A deferred transaction that reads and then writes can lose another's update.
+            await writer.exec_driver_sql("BEGIN IMMEDIATE")
+            result = await job(writer)
+            # After its own commit() has failed, SQLAlchemy would not pass a rollback on to SQLite.
+            await writer.exec_driver_sql("COMMIT")
+        except BaseException:
+            await writer.rollback()
+            raise
+        return result
+
+    @contextlib.asynccontextmanager
+    async def altering(self) -> AsyncIterator[AsyncConnection]:
+        self._create()
+        async with self._unpooled.begin() as connection:
+            await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            await connection.exec_driver_sql("PRAGMA foreign_keys=OFF")  # a table is altered by dropping it
+            await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextlib.asynccontextmanager
+    async def gate(self) -> AsyncIterator[None]:
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        gate = self._lock("gate")
+        while not _acquire(gate):
+            await asyncio.sleep(0.02)
+        try:
+            yield
+        finally:
+            gate.release()
+
+    async def taken(self) -> set[Share]:
+        taken = set()
+        for path in self._folder.glob("[0-9]*-*-*[0-9]"):
+            if _acquire(lock := self._lock(path.name)):
+                lock.release()
+            else:
+                taken.add(Share(*map(int, path.name.split("-"))))
+        return taken
+
+    async def take(self, shares: Collection[Share]) -> None:
+        for share in shares:
+            self._held.enter_context(self._lock(f"{share.service}-{share.count}-{share.shard}"))
+
+    async def close(self) -> None:
+        with self._held:
+            await asyncio.gather(*self._reads, return_exceptions=True)
+            await self._readers.dispose()
+            if self._writer:
+                await self._writer.close()
+
+    async def _read(self, job: Job[T]) -> T:
+        async with self._readers.connect() as connection:
+            return await job(connection)
+
+    def _forget(self, reading: asyncio.Task[Any]) -> None:
+        self._reads.remove(reading)
+        if not reading.cancelled():
+            reading.exception()  # marks it as seen, in case its caller has been cancelled
+
+    def _create(self) -> None:
+        self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if not self.file.exists():
+            self.file.touch(mode=0o600)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = _connect(self.file.as_uri())
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def _lock(self, name: str) -> FileLock:
+        return FileLock(self._folder / name, mode=0o600, blocking=False, thread_local=False)
+
+
+@contextlib.asynccontextmanager
+async def looking_at(file: Path) -> AsyncIterator[AsyncConnection]:
+    """One moment of an existing file, opened so that looking changes nothing.
+
+    A writable connection would fold a log that it finds into the file, and a read-only one would leave an
+    empty log where there was none.
+    """
+    file = file.resolve()
+    address = f"{file.as_uri()}?mode={'ro' if Path(f'{file}-wal').exists() else 'rw'}"
+    async with sqlite_driver.engine(lambda: _connect(address), poolclass=NullPool).connect() as connection:
+        await connection.exec_driver_sql("BEGIN")
+        yield connection
+
+
+async def keeps_log(connection: AsyncConnection) -> bool:
+    """Whether the file is set to keep a write-ahead log, as each is that a club has run on."""
+    return (await connection.exec_driver_sql("PRAGMA journal_mode")).scalar() == "wal"
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    """Transactions are begun by hand."""
+    connection = sqlite3.connect(address, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+    # One damaged byte would otherwise fail a whole query, with an error that quotes the row.
+    connection.text_factory = lambda text: text.decode(errors="replace")
+    return connection
+
+
+def _acquire(lock: FileLock) -> bool:
+    try:
+        lock.acquire()
+    except Timeout:
+        return False
+    return True

@@ -1,0 +1,37 @@
+"""The tables of the database, by subject. A change here needs a migration in `migrations/versions`.
+
+Times are seconds since the epoch, UTC. `external_id` is a chat service's own name for something.
+Flags, reports and rulings name members by that id, since they may outlast a member's row.
+"""
+
+from storage.schema.base import metadata
+from storage.schema.chat import outbox, requests, service_notes
+from storage.schema.club import FACES, clubs, members
+from storage.schema.fair_play import flags, forms, measurements, measuring_jobs
+from storage.schema.ladder import ladder_entries, rungs
+from storage.schema.moderation import complaints, reports, rulings
+from storage.schema.play import blots_runs, game_ids, games, players, tables
+
+__all__ = [
+    "FACES",
+    "blots_runs",
+    "clubs",
+    "complaints",
+    "flags",
+    "forms",
+    "game_ids",
+    "games",
+    "ladder_entries",
+    "measurements",
+    "measuring_jobs",
+    "members",
+    "metadata",
+    "outbox",
+    "players",
+    "reports",
+    "requests",
+    "rulings",
+    "rungs",
+    "service_notes",
+    "tables",
+]

@@ -1,0 +1,42 @@
+"""Clubs and their members."""
+
+from sqlalchemy import Column, Double, ForeignKey, Index, Integer, Table, Text
+
+from storage.schema.base import metadata
+
+FACES = [f"face_{face}" for face in range(1, 7)]
+
+clubs = Table(
+    "clubs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("service", Text, nullable=False),
+    Column("external_id", Text, nullable=False),
+    Column("settings", Text, nullable=False, server_default="{}"),
+    Column("last_table", Integer, nullable=False, server_default="0"),
+    Index("ix_clubs_external", "service", "external_id", unique=True),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("external_id", Text, nullable=False),
+    Column("name", Text, nullable=False),  # blank for one who is known by id alone
+    Column("folded_name", Text, nullable=False),  # SQLite can fold the case of ASCII alone
+    Column("tier", Text, nullable=False),
+    Column("seed", Text, nullable=False),
+    Column("status", Text, nullable=False, server_default="active"),
+    Column("until", Double),  # when a timeout ends
+    Column("pseudonym", Text),  # only while their records are being rewritten
+    # Running totals, kept up as games end, so that no command has to add up a club's history.
+    *(
+        Column(total, Integer, nullable=False, server_default="0")
+        for total in ("points", "games", *FACES, "turns", "doubles")
+    ),
+    Index("ix_members_external", "club_id", "external_id", unique=True),
+    Index("ix_members_name", "club_id", "folded_name"),
+)
+# It holds all that the ladder's order depends on, so skipping to a page reads no member's row.
+Index("ix_members_points", members.c.club_id, members.c.points.desc(), *members.c["id", "games", "status"])

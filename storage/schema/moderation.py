@@ -1,0 +1,54 @@
+"""Reports, and what moderators did."""
+
+from sqlalchemy import Column, Double, ForeignKey, Index, Integer, Table, Text
+
+from storage.schema.base import metadata
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("state", Text, nullable=False, server_default="open"),
+    Column("message_id", Text, nullable=False),  # this and the rest are blank if no message was pointed at
+    Column("link", Text, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("author_name", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("sent_at", Double, nullable=False),
+    Index("ix_reports_state", "club_id", "state", "number"),
+    Index("ix_reports_message", "club_id", "message_id"),
+    Index("ix_reports_author", "club_id", "author"),
+)
+
+# Each time that somebody asked for a report.
+complaints = Table(
+    "complaints",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("report", Integer, nullable=False),
+    Column("reporter", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("edited", Text, nullable=False),  # the message by then, if it had changed
+    Index("ix_complaints_report", "club_id", "report"),
+    Index("ix_complaints_reporter", "club_id", "reporter", "at"),
+)
+
+rulings = Table(
+    "rulings",
+    metadata,
+    Column("seq", Integer, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id"), nullable=False),
+    Column("at", Double, nullable=False),
+    Column("moderator", Text, nullable=False),
+    Column("matter", Text, nullable=False),  # "report 3", "flag 1" or "game 7K3QX2"
+    Column("member", Text, nullable=False),  # whom it concerned, if any one member
+    Column("action", Text, nullable=False),
+    Column("minutes", Integer, nullable=False),  # of a timeout
+    Column("reason", Text, nullable=False),
+    Index("ix_rulings_club", "club_id", "seq"),
+    Index("ix_rulings_matter", "club_id", "matter"),
+)
