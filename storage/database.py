@@ -24,10 +24,10 @@ _LAST_WRITES_SECONDS = 2
 
 
 class Database:
-    def __init__(self, backend: Backend, shares: ownership.Shares, on_recovery: Callable[[], None]) -> None:
+    def __init__(self, backend: Backend, shares: ownership.Shares, well: Callable[[bool], None]) -> None:
         self.well = True  # False from a failure until the next commit
         self.well_since = -math.inf  # by the event loop's time; infinite from a failure to the next commit
-        self._backend, self._shares, self._on_recovery = backend, shares, on_recovery
+        self._backend, self._shares, self._tell_well = backend, shares, well
         self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
         self._closed = False
@@ -35,13 +35,14 @@ class Database:
     @classmethod
     @contextlib.asynccontextmanager
     async def open(
-        cls, url: str, shares: ownership.Shares | None = None, on_recovery: Callable[[], None] = lambda: None
+        cls, url: str, shares: ownership.Shares | None = None, well: Callable[[bool], None] = lambda _: None
     ) -> AsyncIterator["Database"]:
         """The database at `url`, made or migrated as needed. `shares` are this process's until it closes.
 
-        `on_recovery` is called at the first commit after a failure, before any writer hears of that commit.
+        `well` is called with False at the first failure and with True at the first commit after it, each
+        time before any caller hears of it. It must not raise.
         """
-        database = cls(backends.at(url), shares or {}, on_recovery)
+        database = cls(backends.at(url), shares or {}, well)
         try:
             try:
                 with as_unavailable():
@@ -106,7 +107,7 @@ class Database:
             self.well = True
             self.well_since = asyncio.get_running_loop().time()
             log.info("The database is storing again")
-            asyncio.get_running_loop().call_soon(self._on_recovery)  # a fault in it must not stop the writer
+            self._tell_well(True)
         for (_, done), result in zip(batch, results, strict=True):
             done.set_result(result)
 
@@ -131,6 +132,7 @@ class Database:
                 self.well = False
                 self.well_since = math.inf
                 log.error("The database has failed: %s. No clock runs out until it is back", error)
+                self._tell_well(False)
             raise
 
     async def _close(self) -> None:

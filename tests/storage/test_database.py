@@ -152,18 +152,19 @@ async def test_opening_and_reading_need_no_write_lock(tmp_path):
             assert await notes(database) == {"key": "x"}
 
 
-async def test_it_is_unwell_from_a_failure_to_the_next_commit_and_then_says_so_once(tmp_path, monkeypatch):
+async def test_it_is_unwell_from_a_failure_to_the_next_commit_and_says_each_once(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite, "PATIENCE", 0)
     file, heard = tmp_path / "club.db", []
-    async with Database.open(f"sqlite:///{file}", on_recovery=lambda: heard.append("back")) as database:
+    async with Database.open(f"sqlite:///{file}", well=heard.append) as database:
         with contextlib.closing(sqlite3.connect(file)) as other:
             other.execute("BEGIN IMMEDIATE")
-            with pytest.raises(Unavailable, match="locked"):
-                await database.write(noting("refused"))
-        assert (await notes(database), database.well, heard) == ({}, False, [])
+            for _ in range(2):
+                with pytest.raises(Unavailable, match="locked"):
+                    await database.write(noting("refused"))
+        assert (await notes(database), database.well, heard) == ({}, False, [False])
         for key in "ab":
             await database.write(noting(key))
-            assert (database.well, heard) == (True, ["back"])
+            assert (database.well, heard) == (True, [False, True])
 
 
 async def test_a_commit_that_sqlite_refuses_is_rolled_back(tmp_path):
