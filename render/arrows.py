@@ -21,12 +21,12 @@ _HEAD_LENGTH = 34
 _OUTLINE = 2
 
 
-def paint(canvas: Canvas, steps: Sequence[Step], side: int, after: Board) -> None:
+def paint(canvas: Canvas, steps: Sequence[Step], near: bool, after: Board) -> None:
     """`after` is the board that the steps led to, seen by the side that made them."""
-    paths = _paths(steps, side, after)
+    paths = _paths(steps, near, after)
     for step in steps:
         if step.hit:
-            canvas.stamp(shapes.disc(layout.CHECKER + 6, 6), layout.spot(side, step.end, 1), Ink.LOSS)
+            canvas.stamp(shapes.disc(layout.CHECKER + 6, 6), layout.spot(near, step.end, 1), Ink.LOSS)
     landings = {end for _, end in paths}
     for start, _ in paths:
         if start not in landings:  # the outline of the checker that is gone
@@ -35,15 +35,15 @@ def paint(canvas: Canvas, steps: Sequence[Step], side: int, after: Board) -> Non
         _arrow(canvas, start, end)
 
 
-def _paths(steps: Sequence[Step], side: int, after: Board) -> list[tuple[Spot, Spot]]:
+def _paths(steps: Sequence[Step], near: bool, after: Board) -> list[tuple[Spot, Spot]]:
     """Take the steps back one by one, to learn how high on its stack each began and ended."""
     counts = after.mine
     alike: dict[tuple[int, int], list[tuple[Spot, Spot]]] = defaultdict(list)
     for step in reversed(steps):
-        end = layout.spot(side, step.end, max(counts[step.end], 1))
+        end = layout.spot(near, step.end, max(counts[step.end], 1))
         counts[step.end] -= 1
         counts[step.start] += 1
-        alike[step.start, step.end].append((layout.spot(side, step.start, max(counts[step.start], 1)), end))
+        alike[step.start, step.end].append((layout.spot(near, step.start, max(counts[step.start], 1)), end))
     paths: list[tuple[Spot, Spot]] = []
     for (start, stop), group in alike.items():
         starts, ends = zip(*group, strict=True)

@@ -1,4 +1,4 @@
-"""The board picture: a headline, the box, the board, the captain, the crew and the small print.
+"""The board picture: what has happened, who is to do what, the board between its sides, and what to type.
 
 Much of a board is as it was in its table's last one: after a roll, all but the headline and the dice. So it
 is made of bands, each named by all that it shows, and one seen lately is not painted or packed again.
@@ -6,91 +6,119 @@ is made of bands, each named by all that it shows, and one seen lately is not pa
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from render import field, layout, panel, png, text
+from render import captions, field, labels, layout, margins, panel, png
 from render.canvas import Canvas
+from render.captions import BANNER, FOOTER, HEADLINE, LINE
 from render.colours import Ink
-from render.panel import GAP, PLATE
+from render.panel import CARD, GAP, PLATE
 from render.scene import Scene
 
 MARGIN = 16
 WIDTH = layout.WIDTH + 2 * MARGIN
-HEADLINE = 84
-FIELD_TOP = HEADLINE + PLATE + GAP
-_CREW_TOP = FIELD_TOP + layout.HEIGHT + GAP + PLATE + GAP
-_FOOTER = 40
-_HEADLINE_SIZES = (46, 38, 30)
 _STRIPS = png.Strips(64 << 20)  # a quarter of a minute of a thousand tables
 
-_Band = tuple[Hashable, Callable[[], Canvas]]
+
+class _Band(NamedTuple):
+    name: Hashable
+    height: int
+    paint: Callable[[], Canvas]
 
 
-def draw(scene: Scene, hurried: bool = False) -> bytes:
-    """The scene as a PNG file: if `hurried`, the same picture in more bytes. Threads may draw at once."""
-    bands = _bands(scene, _STRIPS)
-    return png.join(
-        [_STRIPS.get(name) or _STRIPS.keep(name, png.Strip.of(paint(), hurried)) for name, paint in bands]
-    )
+def draw(scene: Scene, hurried: bool = False, *, with_margins: bool = False) -> bytes:
+    """The scene as a PNG file, `with_margins` for a client that crops it. Threads may draw at once."""
+    margin = margins.needed(WIDTH, height(scene)) if with_margins else 0
+
+    def strip(band: _Band) -> png.Strip:
+        name = (band.name, margin)
+        return _STRIPS.get(name) or _STRIPS.keep(name, png.Strip.of(band.paint().widened(margin)))
+
+    def packed(name: Hashable) -> Canvas | None:
+        found = _STRIPS.get((name, margin))
+        return found.unpacked().part(margin, 0, WIDTH, found.height) if found else None
+
+    return png.join([strip(band) for band in _bands(scene, packed)])
 
 
 def paint(scene: Scene) -> Canvas:
-    return Canvas(np.concatenate([paint().pixels for _, paint in _bands(scene, png.Strips(0))]))
+    return Canvas(np.concatenate([band.paint().pixels for band in _bands(scene)]))
 
 
 def height(scene: Scene) -> int:
-    return _CREW_TOP + panel.crew_height(scene.crew) + _footer_height(scene.footer)
+    return sum(band.height for band in _bands(scene))
 
 
-def paint_headline(canvas: Canvas, headline: str, ink: Ink = Ink.TEXT) -> None:
-    """As large as fits. What is to be done stands last, so a line that is still too long loses its middle."""
-    room = layout.WIDTH
-    size = next((size for size in _HEADLINE_SIZES if text.width(headline, size) <= room), _HEADLINE_SIZES[-1])
-    canvas.stamp(text.line(headline, size, room, keep_end=True), (canvas.width // 2, HEADLINE // 2), ink)
+def field_top(scene: Scene) -> int:
+    return sum(band.height for band in _above(scene))
 
 
-def _bands(scene: Scene, seen: png.Strips) -> Iterator[_Band]:
-    yield _band(HEADLINE, 0, paint_headline, scene.headline)
-    yield _band(PLATE + GAP, 0, panel.paint_plate, panel.Plate.of(scene, 0))
-    yield from _field_bands(scene, seen)
-    yield _band(GAP + PLATE + GAP, GAP, panel.paint_plate, panel.Plate.of(scene, 1))
-    if crew := scene.crew:
-        yield _band(panel.crew_height(crew), 0, panel.paint_crew, crew, scene.match)
-    yield _band(_footer_height(scene.footer), 0, _paint_footer, scene.footer)
+def _bands(scene: Scene, packed: Callable[[Hashable], Canvas | None] = lambda _: None) -> Iterator[_Band]:
+    """`packed` gives a band that was drawn before, if it is still kept."""
+    yield from _above(scene)
+    yield from _field(scene, packed)
+    yield from _below(scene)
 
 
-def _field_bands(scene: Scene, seen: png.Strips) -> Iterator[_Band]:
-    whole = cache(partial(_painted, layout.HEIGHT, 0, field.paint_without_dice, scene))
+def _above(scene: Scene) -> Iterator[_Band]:
+    if (setting := labels.setting(scene)) or scene.allowed:
+        yield _band(LINE, captions.paint_status, setting, scene.allowed)
+    for news in labels.news(scene):
+        yield _band(LINE, captions.paint_news, news)
+    yield _band(HEADLINE, captions.paint_headline, scene.headline, Ink.LOSS if scene.mistake else Ink.TEXT)
+    plate, *cards = _side(scene, 1 - scene.bottom)
+    yield from (*cards, plate)
+
+
+def _field(scene: Scene, packed: Callable[[Hashable], Canvas | None]) -> Iterator[_Band]:
+    whole = cache(partial(_painted, layout.HEIGHT, field.paint_without_dice, scene))
 
     def bare(top: int, end: int) -> Canvas:
         return whole().part(0, top, WIDTH, end - top)
 
     def rolled(unrolled: Hashable) -> Canvas:
-        canvas = strip.unpacked() if (strip := seen.get(unrolled)) else bare(*field.DICE_ROWS)
+        canvas = packed(unrolled) or bare(*field.DICE_ROWS)
         field.paint_dice(canvas.part(MARGIN, 0, layout.WIDTH, canvas.height), scene)
         return canvas
 
     for rows, shown in field.bands(scene).items():
         if rows == field.DICE_ROWS and scene.dice:
-            yield (rows, shown, scene.dice), partial(rolled, (rows, shown))
+            yield _Band((rows, shown, scene.dice), rows[1] - rows[0], partial(rolled, (rows, shown)))
         else:
-            yield (rows, shown), partial(bare, *rows)
+            yield _Band((rows, shown), rows[1] - rows[0], partial(bare, *rows))
 
 
-def _band(height: int, top: int, paint: Callable[..., None], *shown: Hashable) -> _Band:
-    return (paint, *shown), partial(_painted, height, top, paint, *shown)
+def _below(scene: Scene) -> Iterator[_Band]:
+    yield _gap(GAP)
+    for offer in labels.offers(scene):
+        yield _band(BANNER + GAP, captions.paint_banner, offer, Ink.GOLD, Ink.BLACK)
+    yield from _side(scene, scene.bottom)
+    for absence in labels.absences(scene):
+        yield _band(LINE, captions.paint_aside, absence)
+    if scene.prompt:
+        yield _band(LINE + GAP, captions.paint_prompt, scene.prompt)
+    yield _band(FOOTER, captions.paint_footer, scene.footer) if scene.footer else _gap(MARGIN - GAP)
+    if scene.mistake:  # last, so that nothing in a replay moves when it appears
+        yield _band(BANNER + GAP, captions.paint_banner, scene.mistake, Ink.LOSS, Ink.BLACK)
 
 
-def _painted(height: int, top: int, paint: Callable[..., None], *shown: Hashable) -> Canvas:
+def _side(scene: Scene, side: int) -> Iterator[_Band]:
+    yield _band(PLATE + GAP, panel.paint_plate, panel.Plate.of(scene, side))
+    for row in panel.rows(scene, side):
+        yield _band(CARD + GAP, panel.paint_row, row, scene.match)
+
+
+def _band(height: int, paint: Callable[..., None], *shown: Hashable) -> _Band:
+    return _Band((paint, *shown), height, partial(_painted, height, paint, *shown))
+
+
+def _gap(height: int) -> _Band:
+    return _Band(height, height, partial(Canvas.blank, WIDTH, height))
+
+
+def _painted(height: int, paint: Callable[..., None], *shown: Hashable) -> Canvas:
     canvas = Canvas.blank(WIDTH, height)
-    paint(canvas.part(MARGIN, top, layout.WIDTH, height), *shown)
+    paint(canvas.part(MARGIN, 0, layout.WIDTH, height), *shown)
     return canvas
-
-
-def _footer_height(footer: str) -> int:
-    return _FOOTER if footer else MARGIN - GAP
-
-
-def _paint_footer(canvas: Canvas, footer: str) -> None:
-    text.write(canvas, footer, (canvas.width // 2, _FOOTER // 2 - 5), 24, Ink.MUTED, "centre", canvas.width)

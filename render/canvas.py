@@ -38,6 +38,14 @@ class Canvas:
     def copy(self) -> "Canvas":
         return Canvas(self.pixels.copy())
 
+    def widened(self, margin: int) -> "Canvas":
+        """With blank page at both sides."""
+        if not margin:
+            return self
+        wide = Canvas.blank(self.width + 2 * margin, self.height)
+        wide.paste(self, margin, 0)
+        return wide
+
     def paste(self, tile: "Canvas", left: int, top: int) -> None:
         self.pixels[top : top + tile.height, left : left + tile.width] = tile.pixels
 

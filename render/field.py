@@ -21,14 +21,15 @@ DICE_ROWS = (MIDDLE - _DIE_TILE // 2, MIDDLE + _DIE_TILE // 2)
 
 def bands(scene: Scene) -> dict[tuple[int, int], Hashable]:
     """The rows that change at different times, each with a name for all that it shows but the dice."""
-    cubes = tuple(sitter.cube for sitter in scene.sitters)
-    lying = repr((scene.board, scene.turn, scene.arrows, scene.arrows_by, cubes))  # text keeps its hash
+    bottom, numbers = scene.bottom, scene.numbered_for == scene.bottom
+    # As text, because text keeps its hash.
+    lying = repr((scene.board.points, scene.turn, bottom, scene.arrows, scene.arrows_by, _on_the_bar(scene)))
     return {
-        (0, _NUMBERS): (scene.turn, scene.seen_by(0).off),
+        (0, _NUMBERS): (numbers, scene.seen_by(1 - bottom).off),
         (_NUMBERS, DICE_ROWS[0]): lying,
         DICE_ROWS: lying,
         (DICE_ROWS[1], layout.HEIGHT - _NUMBERS): lying,
-        (layout.HEIGHT - _NUMBERS, layout.HEIGHT): (scene.turn, scene.seen_by(1).off),
+        (layout.HEIGHT - _NUMBERS, layout.HEIGHT): (numbers, scene.seen_by(bottom).off),
     }
 
 
@@ -39,57 +40,54 @@ def paint(canvas: Canvas, scene: Scene) -> None:
 
 def paint_dice(rows: Canvas, scene: Scene) -> None:
     """On the DICE_ROWS. Each side rolls into the half on its own right hand."""
+    half = HALVES[scene.turn == scene.bottom]
     for face, left in zip(scene.dice or (), _DICE_LEFTS, strict=False):
-        rows.lay(_die(scene.turn, face), HALVES[scene.turn] + left, (_DIE_TILE - _DIE) // 2, Ink.FELT)
+        rows.lay(_die(scene.turn, face), half + left, (_DIE_TILE - _DIE) // 2, Ink.FELT)
 
 
 def paint_without_dice(canvas: Canvas, scene: Scene) -> None:
-    canvas.paste(_empty(scene.turn), 0, 0)
+    canvas.paste(_empty(scene.numbered_for == scene.bottom), 0, 0)
     boards = [scene.seen_by(side) for side in (0, 1)]
     counts = []
     for side, board in enumerate(boards):
+        near = side == scene.bottom
         for point in range(1, BAR):
             if (count := board.points[point]) > 0:
-                place = layout.place_of(side, point)
+                place = layout.place_of(near, point)
                 canvas.paste(_stack(place, side, min(count, STACK)), *_stack_corner(place))
                 if count > STACK:
-                    counts.append((side, point, count))
+                    counts.append((side, layout.spot(near, point, count), count))
         if count := board.points[BAR]:
-            height = layout.spot(side, BAR, 1)[1]
-            canvas.paste(_on_bar(side, height), *_bar_corner(height))
+            centre = layout.spot(near, BAR, 1)
+            canvas.paste(_on_bar(side, centre[1]), *_bar_corner(centre[1]))
             if count > 1:
-                counts.append((side, BAR, count))
+                counts.append((side, centre, count))
         if board.off > 0:
-            canvas.paste(_tray(side, board.off), layout.TRAY_LEFT, _tray_top(side))
-            rail = (layout.spot(side, OFF, 1)[0], layout.from_edge(side == 0, -RAIL // 2 + 1))
+            canvas.paste(_tray(side, near, board.off), layout.TRAY_LEFT, _tray_top(near))
+            rail = (layout.spot(near, OFF, 1)[0], layout.from_edge(not near, -RAIL // 2 + 1))
             text.write(canvas, str(board.off), rail, 32, Ink.GOLD, "centre")
-    _cubes(canvas, scene)
-    arrows.paint(canvas, scene.arrows, scene.arrows_by, boards[scene.arrows_by])
-    for side, point, count in counts:  # last, so that no arrow hides one
-        centre = layout.spot(side, point, count)
+    arrows.paint(canvas, scene.arrows, scene.arrows_by == scene.bottom, boards[scene.arrows_by])
+    # What carries a number comes last, so that no arrow hides it.
+    if cube := _on_the_bar(scene):
+        far = (cube.owner == "member") != scene.bottom
+        height = MIDDLE if cube.owner == "centre" else layout.from_edge(far, 36)
+        canvas.lay(_lone_cube(cube), *_bar_corner(height), Ink.WOOD)
+    for side, centre, count in counts:
         canvas.stamp(shapes.disc(CHECKER - 14), centre, SIDE_INKS[side])
         text.write(canvas, str(count), centre, 38, SIDE_INKS[1 - side], "centre")
 
 
-def _cubes(canvas: Canvas, scene: Scene) -> None:
-    """A lone cube stands on the bar, at its owner's end. Cubes on offer lie on the field."""
-    live = [sitter.cube for sitter in scene.sitters if sitter.cube and not sitter.cube.settled]
-    offered = [cube for cube in live if cube.offered]
-    step = min(_DIE + 8, (HALF - 16) // max(len(offered), 1))
-    left = HALVES[1 - scene.turn] + (HALF - step * (len(offered) - 1)) // 2
-    for nth, cube in enumerate(offered):
-        pieces.cube(canvas, (left + nth * step, MIDDLE), cube, step - 4)
-    if len(scene.sitters) == 2 and live and not offered:
-        owner = live[0].owner
-        height = MIDDLE if owner == "centre" else layout.from_edge(owner == "box", 36)
-        canvas.paste(_lone_cube(live[0], height), *_bar_corner(height))
+def _on_the_bar(scene: Scene) -> CubeFace | None:
+    """A turned cube leaves the board for a line of its own, where it cannot be taken for a die."""
+    cube = scene.lone_cube
+    return cube if cube and not (cube.settled or cube.turned) else None
 
 
 @cache
-def _empty(turn: int) -> Canvas:
+def _empty(near_numbers: bool) -> Canvas:
     canvas = _bare().copy()
     for point in range(1, BAR):
-        place = layout.place_of(turn, point)
+        place = layout.place_of(near_numbers, point)
         centre = (layout.place_x(place), layout.from_edge(place > 12, -RAIL // 2 + 1))
         text.write(canvas, str(point), centre, 32, Ink.WHITE, "centre")
     return canvas
@@ -115,9 +113,9 @@ def _bare() -> Canvas:
         hinge = (layout.BAR_X, layout.from_edge(top, 112))
         canvas.stamp(shapes.rounded(30, 44, 5), hinge, Ink.WOOD_LIGHT)
         canvas.stamp(shapes.rounded(8, 48, 3), hinge, Ink.SAND)
-    for side in (0, 1):
+    for near in (False, True):
         well = shapes.rounded(layout.TRAY_WIDTH, layout.TRAY_HEIGHT, 8)
-        canvas.paint(well, layout.TRAY_LEFT, _tray_top(side), Ink.WOOD_DARK)
+        canvas.paint(well, layout.TRAY_LEFT, _tray_top(near), Ink.WOOD_DARK)
     return canvas
 
 
@@ -139,20 +137,16 @@ def _bar_corner(height: int) -> tuple[int, int]:
     return layout.BAR_X - _BAR_TILE // 2, height - _BAR_TILE // 2
 
 
-def _bar_tile(height: int) -> Canvas:
-    return _bare().part(*_bar_corner(height), _BAR_TILE, _BAR_TILE).copy()
-
-
 @cache
 def _on_bar(side: int, height: int) -> Canvas:
-    tile = _bar_tile(height)
+    tile = _bare().part(*_bar_corner(height), _BAR_TILE, _BAR_TILE).copy()
     pieces.checker(tile, (_BAR_TILE // 2, _BAR_TILE // 2), side, CHECKER)
     return tile
 
 
 @lru_cache(maxsize=64)
-def _lone_cube(face: CubeFace, height: int) -> Canvas:
-    tile = _bar_tile(height)
+def _lone_cube(face: CubeFace) -> Canvas:
+    tile = Canvas.blank(_BAR_TILE, _BAR_TILE, Ink.WOOD)
     pieces.cube(tile, (_BAR_TILE // 2, _BAR_TILE // 2), face, 64)
     return tile
 
@@ -164,15 +158,15 @@ def _die(side: int, face: int) -> Canvas:
     return tile
 
 
-def _tray_top(side: int) -> int:
-    return RAIL + side * (FIELD_HEIGHT - layout.TRAY_HEIGHT)
+def _tray_top(near: bool) -> int:
+    return RAIL + near * (FIELD_HEIGHT - layout.TRAY_HEIGHT)
 
 
 @cache
-def _tray(side: int, count: int) -> Canvas:
-    top = _tray_top(side)
+def _tray(side: int, near: bool, count: int) -> Canvas:
+    top = _tray_top(near)
     tile = _bare().part(layout.TRAY_LEFT, top, layout.TRAY_WIDTH, layout.TRAY_HEIGHT).copy()
     middle = layout.TRAY_WIDTH // 2
     for nth in range(1, min(count, CHECKERS) + 1):
-        pieces.slab(tile, (middle, layout.spot(side, OFF, nth)[1] - top), side, CHECKER - 2, layout.SLAB - 2)
+        pieces.slab(tile, (middle, layout.spot(near, OFF, nth)[1] - top), side, CHECKER - 2, layout.SLAB - 2)
     return tile

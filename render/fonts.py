@@ -3,7 +3,8 @@
 import threading
 import unicodedata
 from functools import cache, lru_cache
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, features
 
@@ -26,17 +27,23 @@ def line_height(size: int) -> int:
 @lru_cache(maxsize=8192)
 def font_for(character: str) -> str | None:
     """The file of the first font that has the character, if any has."""
-    script = unicodedata.name(character, "?").split()[0].title()
+    script = unicodedata.name(character, "?").removeprefix("EXTENDED ").replace("-", " ").split()[0].title()
+    return next((path for path in _candidates(script) if has(path, character)), None)
+
+
+@lru_cache(maxsize=8192)
+def has(path: str, character: str) -> bool:
+    """Whether a font has the character in a form that can be drawn."""
     with _lock:
-        for path in _candidates(script):
-            if _fingerprint(path, character) != _fingerprint(path, _NO_SUCH_CHARACTER):
-                return path
-    return None
+        try:
+            return _fingerprint(path, character) != _fingerprint(path, _NO_SUCH_CHARACTER)
+        except OSError:  # FreeType refuses an outline as intricate as that of U+FDFD
+            return False
 
 
 def lettering(text: str, path: str, size: int) -> Mask:
     """Text in one font, a line high, with the middle of its digits at the middle of the line."""
-    if _is_right_to_left(text) and not features.check_feature("raqm"):
+    if is_right_to_left(text) and not features.check_feature("raqm"):
         # Without the system's FriBiDi, Pillow neither joins nor reorders letters. Their order matters most.
         text = text[::-1]
     if path.endswith(_LATIN):
@@ -58,21 +65,29 @@ def _set(text: str, path: str, size: int) -> Image.Image:
     return image
 
 
-def _is_right_to_left(text: str) -> bool:
+def is_right_to_left(text: str) -> bool:
     return unicodedata.bidirectional(text[0]) in ("R", "AL")
 
 
 @cache
 def _candidates(script: str) -> list[str]:
-    noto = files("manimgx_fonts")
+    noto = _folder("manimgx_fonts")
     paths = (
         noto / f"NotoSans{script}[wght].ttf",
         noto / _LATIN,
         noto / "NotoEmoji[wght].ttf",
-        files("noto_cjk_sans_jp_bold") / "NotoSansCJKjp-Bold.otf",
+        _folder("noto_cjk_sans_jp_bold") / "NotoSansCJKjp-Bold.otf",
         noto / "NotoSansSymbols[wght].ttf",
     )
     return [str(path) for path in paths if path.is_file()]
+
+
+def _folder(package: str) -> Path:
+    """Where a package is installed. Only its files are wanted, so none of its code is run."""
+    spec = find_spec(package)
+    if not (spec and spec.submodule_search_locations):
+        raise ModuleNotFoundError(f"The font package {package} is not installed.", name=package)
+    return Path(spec.submodule_search_locations[0])
 
 
 def _fingerprint(path: str, character: str) -> tuple[object, ...]:

@@ -1,9 +1,11 @@
 """The short texts that the picture, the terminal and the words have in common."""
 
 import unicodedata
+from functools import lru_cache
 
-from render.scene import CubeFace, Sitter
+from render.scene import CubeFace, News, Offer, Scene, Sitter
 
+MOST_NEWS = 6
 _LONGEST = 400  # more than any line can show, so longer text costs no more time
 _MOST_MARKS = 3  # on one letter: enough for any script, too few to tower over the line above
 
@@ -15,8 +17,11 @@ def plain(text: str) -> str:
     'Ann Lee'
     """
     text = " ".join(text[:_LONGEST].split())
-    if text.isascii() and text.isprintable():
-        return text
+    return text if text.isascii() and text.isprintable() else _visible(text)
+
+
+@lru_cache(maxsize=4096)
+def _visible(text: str) -> str:
     kept, marks = [], 0
     for character in unicodedata.normalize("NFC", text):
         category = unicodedata.category(character)
@@ -50,15 +55,71 @@ def score(sitter: Sitter, match: bool) -> str:
     return str(sitter.score) if match else signed(sitter.score)
 
 
-def shown_value(cube: CubeFace) -> int:
-    """The number that lies face up: a cube on offer has already been turned."""
-    return cube.value * 2 if cube.offered and not cube.settled else cube.value
-
-
 def cube_state(cube: CubeFace) -> str:
     """A chouette cube's state in a word or two, to stand by its member's name."""
+    points = "" if cube.points is None else f" {signed(cube.points)}"
     if cube.settled:
-        return "settled"
-    if cube.offered:
-        return "on offer"
+        return f"settled{points}"
+    if cube.open_offer == "resignation":
+        return f"box resigns{points}" if (cube.points or 0) > 0 else f"resigns{points}"
+    if cube.open_offer == "settlement":
+        return f"settle for{points}?" if points else "settle?"
+    if cube.open_offer:
+        return "on offer" if cube.offer == "double" else cube.offer
     return {"centre": "centred", "box": "box owns", "member": "owns"}[cube.owner]
+
+
+def standing(sitter: Sitter) -> str:
+    """What somebody has at stake in a chouette, or why they have nothing."""
+    if sitter.cube:
+        return "may double" if sitter.may_double else cube_state(sitter.cube)
+    return {"partner": "box's partner", "out": "sits out"}.get(sitter.role, "")
+
+
+def offers(scene: Scene) -> list[str]:
+    """A line for each kind of offer that waits for its answer: "Double to 2: Bo, Cy"."""
+    kinds: dict[Offer, list[tuple[str, CubeFace]]] = {}
+    for sitter in scene.team:
+        if sitter.cube and (kind := sitter.cube.open_offer):
+            kinds.setdefault(kind, []).append((shortened(name(sitter.name), 12), sitter.cube))
+    return [_offer(scene, kind.title(), cubes) for kind, cubes in kinds.items()]
+
+
+def _offer(scene: Scene, kind: str, cubes: list[tuple[str, CubeFace]]) -> str:
+    member, first = cubes[0]
+    if first.turned:
+        if any(cube.shown != first.shown for _, cube in cubes):
+            return f"{kind}: " + ", ".join(f"{who} to {cube.shown}" for who, cube in cubes)
+        whose = "every cube" if len(cubes) == len(scene.team) else ", ".join(who for who, _ in cubes)
+        return f"{kind} to {first.shown}" + (f": {whose}" if scene.crew else "")
+    if len(cubes) == 1 and first.points:
+        box = shortened(name(scene.sitters[0].name), 12)
+        winner, loser = (member, box) if first.points > 0 else (box, member)
+        return f"{kind} offered: {winner} wins {abs(first.points)} from {loser}"
+    shares = (who if cube.points is None else f"{who} {signed(cube.points)}" for who, cube in cubes)
+    return f"{kind} offered: {', '.join(shares)}"
+
+
+def news(scene: Scene) -> tuple[News, ...]:
+    """At most MOST_NEWS lines. Of more, the oldest are only counted."""
+    if len(scene.news) <= MOST_NEWS:
+        return scene.news
+    latest = scene.news[1 - MOST_NEWS :]
+    return News(f"… {len(scene.news) - len(latest)} earlier events"), *latest
+
+
+def told(news: News) -> str:
+    """A line of news where its dice cannot be drawn. They are named, unless its text already does."""
+    roll = f"{max(news.dice)}-{min(news.dice)}" if news.dice else ""
+    said = roll in news.text or roll[::-1] in news.text
+    return plain(news.text if said else f"{roll}: {news.text}")
+
+
+def setting(scene: Scene) -> str:
+    """Which table this is, and whether its game is the Crawford game."""
+    parts = ("" if scene.table is None else f"Table {scene.table}", "Crawford game: no cube" * scene.crawford)
+    return " · ".join(filter(None, parts))
+
+
+def absences(scene: Scene) -> list[str]:
+    return [f"{shortened(name(each.name), 20)} is {plain(each.away)}" for each in scene.sitters if each.away]

@@ -1,7 +1,7 @@
 """Where things lie on the board, in pixels from the corner of its frame.
 
-Side 0 bears off at the top right and side 1 at the bottom right, whoever is on turn. A *place* is a point
-by side 1's number for it.
+The *near* side bears off at the bottom right, and the far side at the top right. A *place* is a point by the
+near side's number for it.
 """
 
 from engine.board import BAR, OFF
@@ -31,8 +31,8 @@ MIDDLE = HEIGHT // 2
 _STEP = (REACH - CHECKER - 2) // (STACK - 1)
 
 
-def place_of(side: int, point: int) -> int:
-    return point if side else BAR - point
+def place_of(near: bool, point: int) -> int:
+    return point if near else BAR - point
 
 
 def place_x(place: int) -> int:
@@ -49,10 +49,10 @@ def on_place(place: int, nth: int) -> Spot:
     return place_x(place), from_edge(place > 12, 1 + CHECKER // 2 + (min(nth, STACK) - 1) * _STEP)
 
 
-def spot(side: int, point: int, nth: int) -> Spot:
+def spot(near: bool, point: int, nth: int) -> Spot:
     """The centre of a side's nth checker on a point of its own numbering, on the bar or off."""
     if point == BAR:  # beside the home board that it has to enter
-        return BAR_X, from_edge(side == 1, 190)
+        return BAR_X, from_edge(near, 190)
     if point == OFF:
-        return TRAY_LEFT + TRAY_WIDTH // 2, from_edge(side == 0, 3 + nth * SLAB - SLAB // 2)
-    return on_place(place_of(side, point), nth)
+        return TRAY_LEFT + TRAY_WIDTH // 2, from_edge(not near, 3 + nth * SLAB - SLAB // 2)
+    return on_place(place_of(near, point), nth)

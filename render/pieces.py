@@ -1,6 +1,6 @@
 """Checkers, dice and cubes."""
 
-from render import labels, shapes, text
+from render import shapes, text
 from render.canvas import Canvas, Spot
 from render.colours import SIDE_INKS, Ink
 from render.scene import CubeFace
@@ -44,7 +44,7 @@ def cube(canvas: Canvas, centre: Spot, face: CubeFace, size: int) -> None:
     """In its owner's colour; grey in the centre, gold on offer, and faded once settled."""
     if face.settled:
         body, rim, figure = Ink.PAGE, Ink.RULE, Ink.BLACK_RIM
-    elif face.offered:
+    elif face.turned:
         body, rim, figure = Ink.GOLD, Ink.SHADOW, Ink.BLACK
     elif face.owner == "centre":
         body, rim, figure = Ink.RULE, Ink.RULE, Ink.TEXT
@@ -54,7 +54,7 @@ def cube(canvas: Canvas, centre: Spot, face: CubeFace, size: int) -> None:
         body, rim, figure = Ink.WHITE, Ink.WHITE_RING, Ink.BLACK
     canvas.stamp(shapes.rounded(size, size, size // 6), centre, rim)
     canvas.stamp(shapes.rounded(size - 6, size - 6, size // 6 - 3), centre, body)
-    value = str(labels.shown_value(face))
+    value = str(face.shown)
     text.write(canvas, value, centre, size * 7 // max(5 + 3 * len(value), 10), figure, "centre")
 
 

@@ -11,14 +11,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from isal import isal_zlib
 from zlib_ng import zlib_ng
 
 from render.canvas import Canvas
 from render.colours import palette
 
 _ADLER_PRIME = 65521
-_LEVEL = 6  # the quickest at which a board is under half the size of its RGB file
+_LEVEL = 5  # the quickest at which a board is under half the size of its RGB file
 _RAW = -zlib_ng.MAX_WBITS
 _STREAM_START, _LAST_BLOCK = b"\x78\x9c", b"\x03\x00"
 
@@ -33,15 +32,10 @@ class Strip:
     checksum: int
 
     @staticmethod
-    def of(canvas: Canvas, hurried: bool = False) -> "Strip":
-        """If `hurried`, ISA-L packs it: in a sixth of the time, and nearly half as many bytes again."""
+    def of(canvas: Canvas) -> "Strip":
         rows = np.empty((canvas.height, 1 + canvas.width), np.uint8)
         rows[:, 0], rows[:, 1:] = 0, canvas.pixels  # a row's first byte names its filter
-        packer = (
-            isal_zlib.compressobj(1, wbits=_RAW)
-            if hurried
-            else zlib_ng.compressobj(_LEVEL, wbits=_RAW, memLevel=7)
-        )
+        packer = zlib_ng.compressobj(_LEVEL, wbits=_RAW, memLevel=6)
         packed = packer.compress(rows.data) + packer.flush(zlib_ng.Z_SYNC_FLUSH)
         return Strip(canvas.width, canvas.height, packed, zlib_ng.adler32(rows.data))
 

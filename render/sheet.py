@@ -1,6 +1,6 @@
 """A table's score sheet: a row for each member and a column for each game."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from render import chart, labels, png, shapes, text
@@ -25,12 +25,16 @@ class Row:
     left: bool = False
 
 
-def draw(title: str, rows: Sequence[Row]) -> bytes:
-    """The last games that fit. Of too many rows, those of members who have left give way."""
+def draw(title: str, rows: Sequence[Row], match_length: int = 0) -> bytes:
+    """The last games that fit. Of too many rows, those of members who have left give way.
+
+    With a `match_length`, each row's total is its score in that match, and a game shows only what was won.
+    """
     played = max((len(row.games) for row in rows), default=0)
     games = range(played)[-MOST_GAMES:]
     kept = sorted(sorted(range(len(rows)), key=lambda nth: rows[nth].left)[:MOST_ROWS])
-    notes = [f"Last {len(games)} of {played} games"] if played > len(games) else []
+    notes = [f"Match to {match_length}"] if match_length else []
+    notes += [f"Last {len(games)} of {played} games"] if played > len(games) else []
     notes += [f"{len(rows) - len(kept)} more who have left"] if len(rows) > len(kept) else []
     notes += [] if played else ["No game has finished yet"]
 
@@ -38,15 +42,17 @@ def draw(title: str, rows: Sequence[Row]) -> bytes:
     for game in games:
         text.write(canvas, str(game + 1), (_x(game, games), _TOP - 26), chart.LABEL, Ink.MUTED, "centre")
     text.write(canvas, "Game" if games else "", (_NAME_LEFT, _TOP - 26), chart.LABEL, Ink.MUTED)
-    text.write(canvas, "Total", (_TOTAL_RIGHT, _TOP - 26), chart.LABEL, Ink.MUTED, "right")
+    total = "Score" if match_length else "Total"
+    text.write(canvas, total, (_TOTAL_RIGHT, _TOP - 26), chart.LABEL, Ink.MUTED, "right")
     best = max((row.total for row in rows), default=0)
     for line, nth in enumerate(kept):
-        _paint_row(canvas, rows[nth], _TOP + line * _ROW, games, leads=rows[nth].total == best > 0)
+        leads = rows[nth].total == best > 0
+        _paint_row(canvas, rows[nth], _TOP + line * _ROW, games, leads, match_length > 0)
     chart.caption(canvas, " · ".join(notes))
     return png.encode(canvas)
 
 
-def _paint_row(canvas: Canvas, row: Row, top: int, games: range, leads: bool) -> None:
+def _paint_row(canvas: Canvas, row: Row, top: int, games: range, leads: bool, match: bool) -> None:
     canvas.paint(shapes.rounded(chart.WIDTH - 2 * chart.MARGIN, _ROW - 6, 12), chart.MARGIN, top, Ink.CARD)
     middle = top + _ROW // 2 - 3
     room = _GAMES_RIGHT - len(games) * _COLUMN - _NAME_LEFT - (64 if row.left else 4)
@@ -54,11 +60,14 @@ def _paint_row(canvas: Canvas, row: Row, top: int, games: range, leads: bool) ->
     width = text.write(canvas, labels.name(row.name), (_NAME_LEFT, middle), 32, ink, room=room)
     if row.left:
         text.write(canvas, "left", (_NAME_LEFT + width + 12, middle + 3), 24, Ink.MUTED)
+    written: Callable[[int], str] = str if match else labels.signed
     for game in games:
         points = row.games[game] if game < len(row.games) else None
-        cell = "·" if points is None else labels.signed(points)
+        if match and (points or 0) <= 0:
+            points = None
+        cell = "·" if points is None else written(points)
         text.write(canvas, cell, (_x(game, games), middle), 30, _ink(points or 0), "centre")
-    text.write(canvas, labels.signed(row.total), (_TOTAL_RIGHT, middle), 38, _ink(row.total), "right")
+    text.write(canvas, written(row.total), (_TOTAL_RIGHT, middle), 38, _ink(row.total), "right")
 
 
 def _x(game: int, games: range) -> int:

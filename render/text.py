@@ -72,8 +72,34 @@ def _leading(pieces: list[bytes], most: int) -> list[bytes]:
 
 def _pieces(text: str, size: int) -> Iterator[bytes]:
     text = plain(text)
-    for piece in text if text.isascii() else _PIECE.findall(_drawable(text)):
+    for piece in text if text.isascii() else _split(text):
         yield _letter(piece, size) if len(piece) == 1 else _phrase(piece, size)
+
+
+@lru_cache(maxsize=1024)
+def _split(text: str) -> tuple[str, ...]:
+    """The pieces of a line from left to right, each of which one font can draw."""
+    pieces: list[str] = []
+    for piece in _PIECE.findall(_drawable(text)):
+        pieces += [piece] if len(piece) == 1 else _by_font(piece)
+    return tuple(pieces)
+
+
+def _by_font(phrase: str) -> list[str]:
+    """A phrase may pass from one script to another, as from Hebrew to Arabic, and no font has both."""
+    parts = [phrase[0]]
+    for character in phrase[1:]:
+        if fonts.has(_font_of(parts[-1]), character):
+            parts[-1] += character
+        else:
+            parts.append(character)
+    return parts[::-1] if fonts.is_right_to_left(phrase) else parts
+
+
+def _font_of(piece: str) -> str:
+    path = fonts.font_for(piece[0])
+    assert path is not None, "what no font has was replaced"
+    return path
 
 
 def _drawable(text: str) -> str:
@@ -92,9 +118,7 @@ def _stand_in(character: str) -> str:
 
 def _columns(piece: str, size: int) -> bytes:
     """A piece's mask column by column, so that joining bytes sets pieces side by side."""
-    path = fonts.font_for(piece[0])
-    assert path is not None
-    return fonts.lettering(piece, path, size).tobytes("F")
+    return fonts.lettering(piece, _font_of(piece), size).tobytes("F")
 
 
 # About 2 KB to a letter and 10 KB to a phrase. Apart, so that phrases never push the alphabet out.

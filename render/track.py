@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from engine.blots.rules import Men
 from engine.board import Dice
-from render import board, pieces, png, shapes, text
+from render import board, captions, pieces, png, shapes, text
 from render.canvas import Canvas, Spot
+from render.captions import HEADLINE
 from render.colours import Ink
 
 _COLUMNS = 12
@@ -22,13 +23,13 @@ _WHITE = 1
 
 
 def draw(headline: str, men: Men, dice: Dice | None = None, options: Sequence[Men] = ()) -> bytes:
-    rows_top = board.HEADLINE + 16 + _FELT + _RAIL + 12
+    rows_top = HEADLINE + 16 + _FELT + _RAIL + 12
     canvas = Canvas.blank(board.WIDTH, rows_top + len(options) * _ROW + 4)
-    board.paint_headline(canvas, headline, Ink.LOSS if dice and not options else Ink.TEXT)
+    captions.paint_headline(canvas, headline, Ink.LOSS if dice and not options else Ink.TEXT)
     columns = _columns({point for each in (men, *options) for point in each})
     _paint_track(canvas, columns, men)
     for nth, face in enumerate(dice or ()):
-        _paint_die(canvas, ((board.MARGIN + _LEFT) // 2, board.HEADLINE + 160 + nth * (_DIE + 16)), face)
+        _paint_die(canvas, ((board.MARGIN + _LEFT) // 2, HEADLINE + 160 + nth * (_DIE + 16)), face)
     for nth, option in enumerate(options):
         _paint_option(canvas.part(0, rows_top + nth * _ROW, board.WIDTH, _ROW), columns, nth + 1, option)
     return png.encode(canvas)
@@ -52,8 +53,8 @@ def _x(column: int) -> int:
 
 def _paint_track(canvas: Canvas, columns: list[int | None], men: Men) -> None:
     frame = shapes.rounded(board.WIDTH - 2 * board.MARGIN, 16 + _FELT + _RAIL, 14)
-    canvas.paint(frame, board.MARGIN, board.HEADLINE, Ink.WOOD)
-    floor, tall = board.HEADLINE + 16 + _FELT, _FELT - 50
+    canvas.paint(frame, board.MARGIN, HEADLINE, Ink.WOOD)
+    floor, tall = HEADLINE + 16 + _FELT, _FELT - 50
     canvas.fill(_LEFT, floor - _FELT, _COLUMNS * _POINT, _FELT, Ink.FELT)
     spike = shapes.polygon(_POINT, tall, [(2, tall), (_POINT / 2, 0), (_POINT - 2, tall)])
     for column, point in enumerate(columns):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.board import START, Board
 from engine.plays import Step, legal_plays
-from render.scene import CubeFace, Scene, Sitter
+from render.scene import CubeFace, News, Scene, Sitter
 
 ODD_NAMES = (
     "Αλέξανδρος",
@@ -25,6 +25,9 @@ ODD_NAMES = (
     "😀" * 300,
     "ش" * 300,
     "\ud800",
+    "\ufdfd" * 9,
+    "שרה محمد",
+    "\u0301\u05b4\u064e" * 40,
 )
 
 
@@ -63,6 +66,28 @@ CHOUETTE = Scene(
     "Game 7K3QX2 · ladder · Jacoby",
 )
 
+# Every house rule at once, from the side of the box, who has to answer.
+HOUSE_RULES = replace(
+    CHOUETTE,
+    sitters=(
+        Sitter("Ann", "box", 5, to_act=True, reserve="13:47"),
+        Sitter("Bo", "captain", -2, CubeFace(4, "member", True, offer="beaver"), reserve="9:02"),
+        Sitter("Cy", "crew", 3, CubeFace(2, "centre"), may_double=True, reserve="6 d 4 h"),
+        Sitter("Dee", "crew", -4, CubeFace(8, "box", True, offer="raccoon"), away="away until 3 Jan"),
+        Sitter("Eli", "crew", -2, CubeFace(2, "centre", settled=True, points=-2)),
+        Sitter("Fay", "crew", 1, CubeFace(4, "member", True, offer="settlement", points=3)),
+        Sitter("Gus", "partner", 2),
+        Sitter("Hal", "out", -3),
+    ),
+    headline="Ann to answer",
+    dice=None,
+    seen_from=0,
+    news=(News("Bo cannot move", (6, 6), 1), News("Ann ran out of time")),
+    table=3,
+    allowed="60 s to answer",
+    prompt="Type !take or !drop",
+)
+
 
 def table(names):
     """The chouette with these members, and with every state of a cube among them."""
@@ -98,7 +123,7 @@ def game(seed, turns):
     cubes = [CubeFace(2 ** chance.randrange(3), chance.choice(["centre", "box", "member"])) for _ in names]
     scores = [chance.randint(-20, 20) for _ in names]
     footer = f"Game {chance.getrandbits(24):06X} · ladder · Jacoby"
-    now, steps = START, ()
+    now, steps, last = START, (), None
     for number in range(turns):
         turn, dice = number % 2, (chance.randint(1, 6), chance.randint(1, 6))
         sitters = tuple(
@@ -106,6 +131,15 @@ def game(seed, turns):
             for nth, name in enumerate(names)
         )
         headline = f"{names[turn]} to play {max(dice)}-{min(dice)}"
-        yield Scene(now, turn, sitters, headline, dice, steps, 1 - turn, footer)
+        news = (News(f"{names[1 - turn]} cannot move", last, 1 - turn),) if last and not steps else ()
+        yield Scene(
+            *(now, turn, sitters, headline, dice, steps, 1 - turn, footer),
+            seen_from=turn,
+            news=news,
+            table=seed,
+            allowed="90 s to play",
+            prompt="Type a play, such as !move 8/5 6/5",
+        )
+        last = dice
         play = chance.choice(legal_plays(now, dice))
         now, steps = (play.after.flipped(), play.steps) if play.after.pips else (START, ())

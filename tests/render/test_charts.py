@@ -1,6 +1,7 @@
 """The pictures other than a single board."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,9 @@ from tests.render.scenes import CHOUETTE, OPENING
 
 
 def test_dice_bars_stand_in_proportion_to_their_counts():
-    heights = where(pixels(dice_chart.draw(DiceTally((60, 120, 180, 60, 60, 60)), "Ann")), Ink.FELT).sum(0)
+    heights = where(
+        pixels(dice_chart.draw(DiceTally((60, 120, 180, 60, 60, 60)), "Ann"))[:510], Ink.FELT
+    ).sum(0)
     first_columns = np.flatnonzero((heights[1:] > 0) & (heights[:-1] == 0)) + 1
     bars = heights[first_columns]
     assert bars / bars[0] == pytest.approx([1, 2, 3, 1, 1, 1], rel=0.06)
@@ -32,6 +35,28 @@ def test_dice_bars_stand_in_proportion_to_their_counts():
 )
 def test_the_dice_chart_gives_its_verdict(faces, verdict, ink):
     assert shows(pixels(dice_chart.draw(DiceTally(faces), "Ann")), verdict, 32, ink)
+
+
+def test_opponents_bars_stand_beside_the_members_as_shares():
+    own, theirs = DiceTally((60,) * 6), DiceTally((500, 500, 500, 500, 1000, 3000))
+    plot = pixels(dice_chart.draw(own, "Ann", theirs))[:510]
+    tallest = [where(plot, ink).sum(0).max() for ink in (Ink.FELT, Ink.SAND)]
+    assert tallest[1] / tallest[0] == pytest.approx(3, rel=0.06)
+
+
+def test_luck_is_added_up_game_by_game():
+    picture = pixels(dice_chart.draw(DiceTally((9,) * 6), "Ann", luck=[2, 1, -7.5]))
+    assert shows(picture, "Luck over 3 games: −4.5 points", 36, Ink.TEXT)
+    ahead, behind = (np.argwhere(where(picture[770:], ink)).mean(axis=0) for ink in (Ink.FELT, Ink.CLAY))
+    assert (ahead < behind).all()  # above, and earlier
+
+
+def test_a_matchs_sheet_gives_its_score_without_signs():
+    picture = pixels(sheet.draw("Table 1", [sheet.Row("Ann", (2, -2), 2), sheet.Row("Bo", (-2, 2), 2)], 5))
+    assert shows(picture, "Match to 5", 28, Ink.MUTED)
+    assert shows(picture, "2", 38, Ink.GAIN)
+    assert not shows(picture, "+2", 38, Ink.GAIN)
+    assert not where(picture, Ink.LOSS).any()
 
 
 def test_a_long_sheet_shows_its_last_games_and_those_who_still_play():
@@ -74,13 +99,26 @@ def test_a_comparison_has_the_played_board_above_the_best():
 
 def test_each_frame_of_a_replay_is_its_board_and_the_last_is_held():
     some = [CHOUETTE, CHOUETTE, OPENING, *scenes.game(2, 3)]
-    film = Image.open(io.BytesIO(replay.draw(some)))
+    film = Image.open(io.BytesIO(replay.draw(some, seen_from=0)))
     durations = []
     for scene, frame in zip(some, ImageSequence.Iterator(film), strict=True):
-        still = pixels(board.draw(scene))
+        still = pixels(board.draw(replace(scene, seen_from=0)))
         assert (np.asarray(frame.convert("RGB"))[: len(still)] == still).all()
         durations.append(frame.info["duration"])
     assert durations == [replay.TURN_MS] * 5 + [replay.LAST_MS]
+
+
+def test_a_replay_stops_at_a_mistake_and_says_what_it_was():
+    film = Image.open(
+        io.BytesIO(replay.draw([replace(OPENING, mistake="Blunder"), OPENING], with_margins=True))
+    )
+    assert film.width > board.WIDTH
+    assert film.info["duration"] == replay.MISTAKE_MS
+    marked = [
+        shows(np.asarray(each.convert("RGB")), "Blunder", 38, Ink.BLACK)
+        for each in ImageSequence.Iterator(film)
+    ]
+    assert marked == [True, False]
 
 
 def test_a_replay_of_100_turns_is_under_4_mb():

@@ -12,7 +12,7 @@ from engine.board import START
 from engine.plays import Step
 from render import board, png
 from render.canvas import Canvas
-from render.scene import CubeFace, Scene
+from render.scene import CubeFace, News, Scene
 from tests.render.scenes import CHOUETTE, OPENING, game
 
 
@@ -26,13 +26,14 @@ def test_a_board_joined_from_old_and_new_strips_is_exactly_the_one_that_was_pain
     scenes = [replace(scene, dice=dice) for scene in scenes for dice in (None, scene.dice)]
     assert any(scene.board.off for scene in scenes)
     with ThreadPoolExecutor(4) as threads:
-        files = list(threads.map(board.draw, scenes, Random(0).choices((False, True), k=len(scenes))))
+        files = list(threads.map(board.draw, scenes))
     for scene, file in zip(scenes, files, strict=True):
         assert_shows(file, scene)
 
 
 def other_sitters(sitters):
     changes = {"name": "Zed", "score": 9, "cube": CubeFace(4, "box", offered=True), "to_act": True}
+    changes |= {"may_double": True, "reserve": "13:47", "away": "away until 3 Jan"}
     for nth, sitter in enumerate(sitters):
         for name, value in changes.items():
             yield (*sitters[:nth], replace(sitter, **{name: value}), *sitters[nth + 1 :])
@@ -52,6 +53,13 @@ def test_no_strip_is_used_again_when_anything_on_it_has_changed(first, name):
         "arrows_by": [1],
         "footer": ["", "Practice"],
         "match": [True],
+        "seen_from": [0, 1],
+        "news": [(News("Zed is captain"),), *((News("No move", (6, 6), side),) for side in (0, 1))],
+        "table": [1, 2],
+        "allowed": ["90 s", "60 s"],
+        "prompt": ["Type !roll", "Type !take"],
+        "crawford": [True],
+        "mistake": ["Blunder", "Error"],
     }
     board.draw(first)
     for value in others[name]:

@@ -11,10 +11,10 @@ from rich.console import Console
 from engine.board import START
 from engine.plays import Step, legal_plays
 from engine.position import Position
-from render import terminal, words
-from render.scene import of_position
+from render import labels, terminal, words
+from render.scene import CubeFace, News, of_position
 from tests.render import scenes
-from tests.render.scenes import CHOUETTE, ODD_NAMES, OPENING
+from tests.render.scenes import CHOUETTE, HOUSE_RULES, ODD_NAMES, OPENING
 
 
 def printed(scene):
@@ -54,9 +54,70 @@ def test_the_widest_scene_fits_the_alt_text_and_the_terminal(name):
     assert read_board(description) == spread
     assert description.count("score") == 8
     lines = printed(scene).splitlines()
-    assert len(lines) <= 17
+    assert len(lines) <= 18
     assert max(map(cell_len, lines)) < 80
     assert not re.search("[\x00\x1b\u202e]", description + "".join(lines))
+
+
+@pytest.mark.parametrize("tell", [words.describe, printed])
+def test_words_and_terminal_tell_what_the_picture_does(tell):
+    told = tell(replace(HOUSE_RULES, mistake="Blunder"))
+    for part in (
+        *("Table 3", "60 s to answer", "6-6: Bo cannot move", "Ann ran out of time", "Type !take or !drop"),
+        *("Beaver to 8: Bo", "Raccoon to 16: Dee", "Fay wins 3 from Ann", "may double", "Blunder"),
+        *("box's partner", "sits out", "13:47", "6 d 4 h", "away until 3 Jan"),
+    ):
+        assert part in told
+    crawford = tell(replace(OPENING, crawford=True))
+    assert "Crawford game" in crawford
+    assert "centred" not in crawford
+
+
+DOUBLED, CENTRED = CubeFace(1, "centre", offered=True), CubeFace(1, "centre")
+RESIGNED = replace(DOUBLED, offer="resignation", points=-2)
+
+
+@pytest.mark.parametrize(
+    ("cubes", "lines"),
+    [
+        ((CENTRED, replace(DOUBLED, settled=True)), []),
+        ((DOUBLED,), ["Double to 2"]),
+        ((DOUBLED, DOUBLED), ["Double to 2: every cube"]),
+        ((DOUBLED, CENTRED, DOUBLED), ["Double to 2: Bo, Dee"]),
+        ((DOUBLED, replace(DOUBLED, value=2)), ["Double: Bo to 2, Cy to 4"]),
+        ((RESIGNED,), ["Resignation offered: Ann wins 2 from Bo"]),
+        ((RESIGNED, replace(RESIGNED, points=-4)), ["Resignation offered: Bo −2, Cy −4"]),
+        ((CENTRED, replace(RESIGNED, offer="settlement", points=0)), ["Settlement offered: Cy 0"]),
+    ],
+)
+def test_an_offer_names_its_cubes_and_what_they_would_be_worth(cubes, lines):
+    box, *team = CHOUETTE.sitters
+    sitters = (box, *(replace(sitter, cube=cube) for sitter, cube in zip(team, cubes, strict=False)))
+    assert labels.offers(replace(CHOUETTE, sitters=sitters)) == lines
+
+
+def test_of_much_news_the_latest_is_told_and_the_rest_counted():
+    news = tuple(News(f"Event {number}") for number in range(1, 10))
+    assert printed(replace(OPENING, news=news)).splitlines()[:6] == [
+        "… 4 earlier events",
+        *(f"Event {number}" for number in range(5, 10)),
+    ]
+
+
+def test_the_terminal_board_from_the_boxs_side_is_the_teams_with_the_colours_changed():
+    def left(scene):
+        return "\n".join(line[:43] for line in printed(scene).splitlines()[1:16])
+
+    swapped = left(replace(CHOUETTE, turn=0, seen_from=0)).translate(str.maketrans("XO", "OX"))
+    assert swapped == left(CHOUETTE)
+
+
+@pytest.mark.parametrize(
+    ("top", "doubled", "side"), [(False, False, 1), (True, False, 0), (False, True, 0), (True, True, 1)]
+)
+def test_a_position_is_drawn_from_the_side_of_whoever_decides(top, doubled, side):
+    scene = of_position(Position(START, top=top, doubled=doubled))
+    assert (scene.bottom, scene.numbered_for) == (side, side)
 
 
 def test_head_to_head_never_says_box_or_captain():
