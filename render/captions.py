@@ -33,6 +33,7 @@ def paint_news(canvas: Canvas, news: News) -> None:
     for face in news.dice or ():
         canvas.paste(_small_die(news.side, face), left, (LINE - _DIE) // 2)
         left += _DIE + 8
+    left += 6 if news.dice else 0
     words = text.line(news.text, SIZE, canvas.width - left, keep_end=True)
     canvas.paint(words, left, (LINE - len(words)) // 2, Ink.TEXT)
 

@@ -6,7 +6,6 @@ Only scripts whose letters join or run from right to left are set a whole phrase
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 from typing import Literal
@@ -50,7 +49,7 @@ def write(
 def line(text: str, size: int, room: int = _WIDEST, keep_end: bool = False) -> Mask:
     """The mask of a line. If it is wider than `room`, an ellipsis replaces its end, or its middle."""
     height = fonts.line_height(size)
-    pieces = list(_pieces(text, size))
+    pieces = _pieces(text, size)
     if sum(map(len, pieces)) > room * height:
         ellipsis = _letter("…", size)
         spare = max(room * height - len(ellipsis), 0)
@@ -70,10 +69,10 @@ def _leading(pieces: list[bytes], most: int) -> list[bytes]:
     return pieces[: sum(total <= most for total in accumulate(map(len, pieces)))]
 
 
-def _pieces(text: str, size: int) -> Iterator[bytes]:
+def _pieces(text: str, size: int) -> list[bytes]:
     text = plain(text)
-    for piece in text if text.isascii() else _split(text):
-        yield _letter(piece, size) if len(piece) == 1 else _phrase(piece, size)
+    pieces = text if text.isascii() else _split(text)
+    return [_letter(piece, size) if len(piece) == 1 else _phrase(piece, size) for piece in pieces]
 
 
 @lru_cache(maxsize=1024)
