@@ -5,10 +5,13 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from sqlalchemy.exc import DataError, IntegrityError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.refusal import Refusal
 
 T = TypeVar("T")
 Job = Callable[[AsyncConnection], Awaitable[T]]  # it may await nothing but its connection
@@ -42,9 +45,15 @@ class Share:
 class Backend(ABC):
     """Its locks go when its process does, however that ends."""
 
+    file: Path | None = None  # if the database is one
+
     @abstractmethod
     async def is_current(self) -> bool:
         """Whether the schema is this release's. What is not ours to change is refused, untouched."""
+
+    @abstractmethod
+    def moment(self) -> contextlib.AbstractAsyncContextManager[AsyncConnection]:
+        """The database as it is at one moment, to read for as long as it takes while others write."""
 
     @abstractmethod
     def altering(self) -> contextlib.AbstractAsyncContextManager[AsyncConnection]:
@@ -75,7 +84,7 @@ class Backend(ABC):
         return True
 
     @abstractmethod
-    async def close(self) -> None: ...
+    async def aclose(self) -> None: ...
 
 
 @contextlib.contextmanager
@@ -92,6 +101,16 @@ def as_unavailable() -> Iterator[None]:
         why = str(cause).partition("\n")[0] or "it did not answer in time"
         bad_data = isinstance(error, IntegrityError | DataError) or _is_data_error(cause)
         raise (Rejected if bad_data else Unavailable)(why) from None
+
+
+@contextlib.contextmanager
+def refusing(what: str) -> Iterator[None]:
+    """Tells an operator of a failure of the database or the disk. `what` begins the sentence."""
+    try:
+        with as_unavailable():
+            yield
+    except Unavailable as error:
+        raise Refusal(f"{what}: {error}.") from None
 
 
 def _is_data_error(error: object) -> bool:

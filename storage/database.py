@@ -140,7 +140,7 @@ class Database:
         if self._writer:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._writer, _LAST_WRITES_SECONDS)
-        await self._backend.close()
+        await self._backend.aclose()
 
 
 def _fail(batch: list[_Waiting], error: Exception) -> None:

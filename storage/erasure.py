@@ -1,9 +1,15 @@
 """Erasing a member from every table. The manual's privacy page says what stays, and why."""
 
-from sqlalchemy import delete, func, select, update
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Row, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import blots, games, jobs, rungs
+from storage.database import Database
 from storage.games import StoredGame
 from storage.members import StoredMember
 from storage.schema import (
@@ -18,6 +24,12 @@ from storage.schema import (
     reports,
     rulings,
 )
+from storage.schema import games as game_rows
+
+_GAMES_AT_ONCE = 50
+_REWRITE = update(game_rows).where(game_rows.c.seq == bindparam("game"))
+
+_Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
 async def pseudonym(connection: AsyncConnection, member: int, fresh: str) -> str:
@@ -29,19 +41,35 @@ async def pseudonym(connection: AsyncConnection, member: int, fresh: str) -> str
     return str(await connection.scalar(select(members.c.pseudonym).where(theirs)))
 
 
+async def disown_games(database: Database, member: int, rename: Callable[[StoredGame], StoredGame]) -> None:
+    """Rewrites each readable game of the member's with `rename`, and cuts their tie to it.
+
+    Records are read and renamed in a thread, outside any transaction, so that no table waits for that.
+    """
+
+    def renamed(rows: _Rows) -> dict[int, dict[str, str]]:
+        return {g.seq: games.written(g.record, g.suggestions) for g in map(rename, games.readable(rows))}
+
+    after = 0
+    while rows := await database.read(partial(_games_after, member, after)):
+        texts = await asyncio.to_thread(renamed, rows)
+        if await database.write(partial(_store_unless_changed, member, rows, texts)):
+            after = rows[-1].seq
+
+
 async def disown(connection: AsyncConnection, member: int, renamed: StoredGame) -> None:
     """Stores a game that no longer names the member, and cuts their tie to it."""
-    await games.rewrite(connection, renamed)
-    await jobs.start_over(connection, renamed.seq)  # a result that is on its way would still name them
-    await connection.execute(
-        delete(players).where(players.c.member_id == member, players.c.game_seq == renamed.seq)
-    )
+    await _disown(connection, member, {renamed.seq: games.written(renamed.record, renamed.suggestions)})
 
 
 async def erase(
     connection: AsyncConnection, club: int, member: StoredMember, now: float, *, spare_since: float
-) -> None:
-    """For one who has no games left. Their reports from `spare_since` on still count against their limit."""
+) -> list[str]:
+    """For one whose games are disowned. Their reports from `spare_since` on still count against their limit.
+
+    Returns the ids of their games whose records were damaged, and have been erased whole.
+    """
+    wiped = await _wipe_damaged_games(connection, member.id)
     for table in (measurements, forms):
         await connection.execute(delete(table).where(table.c.member_id == member.id))
     await blots.erase(connection, member.id)
@@ -65,6 +93,40 @@ async def erase(
     await connection.execute(
         update(complaints).where(made, complaints.c.at < spare_since).values(reporter="")
     )
+    return wiped
+
+
+async def _games_after(member: int, seq: int, connection: AsyncConnection) -> _Rows:
+    query = games.played_by(member).where(players.c.game_seq > seq).order_by(players.c.game_seq)
+    return (await connection.execute(query.limit(_GAMES_AT_ONCE))).all()
+
+
+async def _store_unless_changed(
+    member: int, rows: _Rows, texts: dict[int, dict[str, str]], connection: AsyncConnection
+) -> bool:
+    """A game may have been voided since it was read, or another of its players forgotten."""
+    unchanged = await _games_after(member, rows[0].seq - 1, connection) == rows
+    if unchanged and texts:
+        await _disown(connection, member, texts)
+    return unchanged
+
+
+async def _disown(connection: AsyncConnection, member: int, texts: dict[int, dict[str, str]]) -> None:
+    await connection.execute(_REWRITE, [{"game": seq, **columns} for seq, columns in texts.items()])
+    await jobs.start_all_over(connection, list(texts))  # a result that is on its way would still name them
+    await connection.execute(
+        delete(players).where(players.c.member_id == member, players.c.game_seq.in_(list(texts)))
+    )
+
+
+async def _wipe_damaged_games(connection: AsyncConnection, member: int) -> list[str]:
+    """Nobody can tell where in a damaged record a name stands, so all of it goes."""
+    left = (await connection.execute(games.played_by(member))).all()
+    damaged = [row for row in left if not games.readable([row])]
+    for row in damaged:
+        await _disown(connection, member, {row.seq: {"record": games.WIPED, "suggestions": "[]"}})
+        await jobs.cancel(connection, row.seq)
+    return [row.id for row in damaged]
 
 
 async def _erase_closed_matters(connection: AsyncConnection, club: int, member: str) -> None:

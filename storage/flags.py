@@ -1,16 +1,19 @@
 """Fair-play flags, each with its evidence as it was when it was raised."""
 
+import logging
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, func, insert, select, update
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy import ColumnElement, Row, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.fair_play import Policy
 from storage.measurements import Measurement
 from storage.schema import flags, measurements, members
+
+log = logging.getLogger(__name__)
 
 Kind = Literal["engine", "leaving"]
 State = Literal["open", "cleared", "upheld"]
@@ -32,9 +35,10 @@ class Flag:
     state: State
     through: int  # no game up to this one counts towards another flag of its kind
     evidence: Evidence | None  # None once it is judged and its member is forgotten
+    damaged: bool = False  # its evidence cannot be read, and is None for that reason
 
 
-_EVIDENCE = TypeAdapter(Evidence)
+EVIDENCE = TypeAdapter(Evidence)
 
 
 async def add(
@@ -50,7 +54,7 @@ async def add(
         await connection.scalar(select(func.max(flags.c.number)).where(flags.c.club_id == club)) or 0
     )
     row = {"club_id": club, "number": number, "member": member, "kind": kind, "at": at, "through": through}
-    await connection.execute(insert(flags), row | {"evidence": _EVIDENCE.dump_json(evidence).decode()})
+    await connection.execute(insert(flags), row | {"evidence": EVIDENCE.dump_json(evidence).decode()})
     return Flag(number, member, kind, at, "open", through, evidence)
 
 
@@ -94,15 +98,13 @@ async def _fetch(
     connection: AsyncConnection, club: int, where: ColumnElement[bool], limit: int
 ) -> list[Flag]:
     query = select(flags).where(flags.c.club_id == club, where).order_by(flags.c.number).limit(limit)
-    return [
-        Flag(
-            row.number,
-            row.member,
-            row.kind,
-            row.at,
-            row.state,
-            row.through,
-            _EVIDENCE.validate_json(row.evidence) if row.evidence else None,
-        )
-        for row in await connection.execute(query)
-    ]
+    return [_from_row(row) for row in await connection.execute(query)]
+
+
+def _from_row(row: Row[Any]) -> Flag:
+    flag = Flag(row.number, row.member, row.kind, row.at, row.state, row.through, None)
+    try:
+        return flag if row.evidence is None else replace(flag, evidence=EVIDENCE.validate_json(row.evidence))
+    except ValidationError:
+        log.error("The evidence of flag %s of club %s is damaged", row.number, row.club_id)
+        return replace(flag, damaged=True)

@@ -1,21 +1,27 @@
-"""Finished games, as records."""
+"""Finished games, as records. Lists pass over a damaged one, and asking for it by name is refused."""
 
+import contextlib
+import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from pydantic import TypeAdapter
-from sqlalchemy import Select, bindparam, insert, select, update
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy import Row, Select, bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import record as records
 from engine.news import Suggestion
 from engine.record import Record
+from engine.refusal import Refusal
 from storage.members import PLAYERS
 from storage.schema import FACES, game_ids, games, measuring_jobs, members, players
 
-_SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
+log = logging.getLogger(__name__)
 
+SUGGESTIONS = TypeAdapter(tuple[Suggestion, ...])
+WIPED = ""  # in place of a damaged record, once one of its players has been forgotten
 
 # One statement for all games: one for each mix of faces would be compiled anew, and fill SQLAlchemy's cache.
 _DICE_TOTALS = (*FACES, "turns", "doubles")
@@ -25,6 +31,10 @@ _ADD_DICE = (
     .values({total: members.c[total] + bindparam(f"more_{total}") for total in _DICE_TOTALS})
     .returning(members.c.id)
 )
+
+
+class Damaged(Refusal):
+    """A game's record cannot be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +72,7 @@ async def add(
         "match_id": record.match_id or None,
         "rated": record.rated,
         "ended_at": at,
-        **_written(record, suggestions),
+        **written(record, suggestions),
     }
     seq = (await connection.execute(insert(games).returning(games.c.seq), row)).scalar_one()
     turns = [roll.dice for roll in record.rolls if roll.kind == "turn"]
@@ -78,17 +88,17 @@ async def add(
 
 async def rewrite(connection: AsyncConnection, game: StoredGame) -> None:
     await connection.execute(
-        update(games).where(games.c.seq == game.seq).values(_written(game.record, game.suggestions))
+        update(games).where(games.c.seq == game.seq).values(written(game.record, game.suggestions))
     )
 
 
 async def numbered(connection: AsyncConnection, seq: int) -> StoredGame:
-    (game,) = await _fetch(connection, _GAMES.where(games.c.seq == seq))
-    return game
+    return from_row((await connection.execute(_GAMES.where(games.c.seq == seq))).one())
 
 
 async def get(connection: AsyncConnection, id: str) -> StoredGame | None:
-    return next(iter(await _fetch(connection, _GAMES.where(games.c.id == id))), None)
+    row = (await connection.execute(_GAMES.where(games.c.id == id))).first()
+    return from_row(row) if row else None
 
 
 async def latest(connection: AsyncConnection, club: int, member: int | None, limit: int) -> list[StoredGame]:
@@ -96,37 +106,67 @@ async def latest(connection: AsyncConnection, club: int, member: int | None, lim
     if member is None:
         query = _GAMES.where(games.c.club_id == club).order_by(games.c.seq.desc())
     else:
-        query = _GAMES.join(players).where(players.c.member_id == member).order_by(players.c.game_seq.desc())
-    return await _fetch(connection, query.limit(limit))
+        query = played_by(member).order_by(players.c.game_seq.desc())
+    return await _first(connection, query, limit)
 
 
 async def after(connection: AsyncConnection, seq: int, limit: int) -> list[StoredGame]:
     """Every club's games, oldest first, a page at a time."""
-    return await _fetch(connection, _GAMES.where(games.c.seq > seq).order_by(games.c.seq).limit(limit))
+    return await _first(connection, _GAMES.where(games.c.seq > seq).order_by(games.c.seq), limit)
 
 
 async def of_match(connection: AsyncConnection, match: str) -> list[StoredGame]:
-    return await _fetch(connection, _GAMES.where(games.c.match_id == match).order_by(games.c.seq))
+    return readable(await connection.execute(_GAMES.where(games.c.match_id == match).order_by(games.c.seq)))
 
 
-_GAMES = select(games.c.seq, games.c.club_id, games.c.table_number, games.c.record, games.c.suggestions)
+_GAMES = select(*games.c["seq", "id", "club_id", "table_number", "record", "suggestions"])
 
 
-def _written(record: Record, suggestions: Sequence[Suggestion]) -> dict[str, str]:
+def played_by(member: int) -> Select[*tuple[Any, ...]]:
+    return _GAMES.join(players).where(players.c.member_id == member)
+
+
+def written(record: Record, suggestions: Sequence[Suggestion]) -> dict[str, str]:
     return {
         "record": records.write(record),
-        "suggestions": _SUGGESTIONS.dump_json(tuple(suggestions)).decode(),
+        "suggestions": SUGGESTIONS.dump_json(tuple(suggestions)).decode(),
     }
 
 
-async def _fetch(connection: AsyncConnection, query: Select[*tuple[object, ...]]) -> list[StoredGame]:
-    return [
-        StoredGame(
-            row.seq,
-            row.club_id,
-            row.table_number,
-            records.read(row.record),
-            _SUGGESTIONS.validate_json(row.suggestions),
-        )
-        for row in await connection.execute(query)
-    ]
+def from_row(row: Row[*tuple[Any, ...]]) -> StoredGame:
+    if row.record == WIPED:
+        raise Damaged(f"The record of game {row.id} was damaged, and has been erased.")
+    try:
+        record = records.read(row.record)
+    except Refusal as error:
+        log.error("The record of game %s is damaged: %s", row.id, error)
+        raise Damaged(f"The record of game {row.id} is damaged. Tell whoever runs the bot.") from None
+    try:
+        suggestions = SUGGESTIONS.validate_json(row.suggestions)
+    except ValidationError:
+        log.error("The suggestions of game %s are damaged, and are left out", row.id)
+        suggestions = ()
+    return StoredGame(row.seq, row.club_id, row.table_number, record, suggestions)
+
+
+def readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[StoredGame]:
+    found = []
+    for row in rows:
+        with contextlib.suppress(Damaged):
+            found.append(from_row(row))
+    return found
+
+
+async def _first(
+    connection: AsyncConnection, query: Select[*tuple[Any, ...]], limit: int
+) -> list[StoredGame]:
+    """Later games make up for damaged ones, so that a short list always means that there are no more."""
+    found: list[StoredGame] = []
+    seen = 0
+    while wanted := limit - len(found):
+        rows = (await connection.execute(query.offset(seen).limit(wanted))).all()
+        found += readable(rows)
+        seen += len(rows)
+        if len(rows) < wanted:
+            break
+    return found

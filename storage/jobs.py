@@ -4,6 +4,8 @@ A worker on any machine leases one and leaves its result. The process that runs 
 the result, in the transaction that puts it to use, so however often a game is measured it counts once.
 """
 
+from collections.abc import Sequence
+
 from sqlalchemy import ColumnElement, Select, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -36,8 +38,12 @@ async def finish(connection: AsyncConnection, game: int, holder: str, result: st
 
 async def start_over(connection: AsyncConnection, game: int, at: float = 0) -> None:
     """Ends any lease and drops any result. Nobody takes the game up again before `at`."""
+    await start_all_over(connection, [game], at)
+
+
+async def start_all_over(connection: AsyncConnection, games: Sequence[int], at: float = 0) -> None:
     await connection.execute(
-        update(jobs).where(jobs.c.game_seq == game).values(holder=None, free_at=at, result=None)
+        update(jobs).where(jobs.c.game_seq.in_(games)).values(holder=None, free_at=at, result=None)
     )
 
 

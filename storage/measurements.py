@@ -1,14 +1,18 @@
 """How each member played in each game, and the running totals of that."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.fair_play import AGREEING, PR_SCALE
 from storage.schema import forms, measurements
+
+log = logging.getLogger(__name__)
 
 _PAGE = 50
 
@@ -48,23 +52,24 @@ class Form:
         return self.agreed / self.decisions
 
 
-_STORED = TypeAdapter(Measurement)
+STORED = TypeAdapter(Measurement)
 
 
 async def add(
     connection: AsyncConnection, member: int, game: int, rated: bool, measured: Measurement
 ) -> None:
     row = {"member_id": member, "rated": rated, "game_seq": game}
-    await connection.execute(
-        insert(measurements), row | {"measurement": _STORED.dump_json(measured).decode()}
-    )
-    await _count(connection, member, rated, measured, 1)
+    await connection.execute(insert(measurements), row | {"measurement": STORED.dump_json(measured).decode()})
+    await _count(connection, member, rated, Form.of([measured]), 1)
 
 
 async def withdraw(connection: AsyncConnection, game: int) -> None:
     gone = delete(measurements).where(measurements.c.game_seq == game).returning(measurements)
     for row in (await connection.execute(gone)).all():
-        await _count(connection, row.member_id, row.rated, _STORED.validate_json(row.measurement), -1)
+        if read := _readable(row.member_id, [(game, row.measurement)]):
+            await _count(connection, row.member_id, row.rated, Form.of(read.values()), -1)
+        else:  # what it added to the totals is not known
+            await _count_afresh(connection, row.member_id, row.rated)
 
 
 async def form(connection: AsyncConnection, member: int, *, rated: bool) -> Form:
@@ -80,20 +85,36 @@ async def latest(
     query = select(measurements.c.game_seq, measurements.c.measurement).limit(_PAGE)
     query = query.where(measurements.c.member_id == member, measurements.c.rated == True)  # noqa: E712
     query = query.order_by(measurements.c.game_seq.desc())
-    found: list[tuple[int, Measurement]] = []
-    while len(found) < games or sum(len(each.losses) for _, each in found) < decisions:
-        older = query.where(measurements.c.game_seq < found[-1][0]) if found else query
-        page = [(seq, _STORED.validate_json(text)) for seq, text in await connection.execute(older)]
-        found += page
+    found: dict[int, Measurement] = {}
+    older = query
+    while len(found) < games or sum(len(each.losses) for each in found.values()) < decisions:
+        page = (await connection.execute(older)).all()
+        found |= _readable(member, page)
         if len(page) < _PAGE:
             break
-    return found[::-1]
+        older = query.where(measurements.c.game_seq < page[-1].game_seq)
+    return sorted(found.items())
 
 
-async def _count(
-    connection: AsyncConnection, member: int, rated: bool, measured: Measurement, sign: int
-) -> None:
-    figures = asdict(Form.of([measured]))
+def _readable(member: int, rows: Iterable[Sequence[Any]]) -> dict[int, Measurement]:
+    found = {}
+    for game, text in rows:
+        try:
+            found[game] = STORED.validate_json(text)
+        except ValidationError:
+            log.error("The measurement of member %s in stored game %s is damaged", member, game)
+    return found
+
+
+async def _count_afresh(connection: AsyncConnection, member: int, rated: bool) -> None:
+    query = select(measurements.c.game_seq, measurements.c.measurement)
+    rows = await connection.execute(query.filter_by(member_id=member, rated=rated))
+    await connection.execute(delete(forms).filter_by(member_id=member, rated=rated))
+    await _count(connection, member, rated, Form.of(_readable(member, rows).values()), 1)
+
+
+async def _count(connection: AsyncConnection, member: int, rated: bool, more: Form, sign: int) -> None:
+    figures = asdict(more)
     totals = update(forms).where(forms.c.member_id == member, forms.c.rated == rated)
     totals = totals.values({name: forms.c[name] + sign * n for name, n in figures.items()})
     if not (await connection.execute(totals)).rowcount:

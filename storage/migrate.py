@@ -2,11 +2,35 @@
 
 import pkgutil
 import re
+from dataclasses import astuple, dataclass
 
-from sqlalchemy import Connection, inspect
+from sqlalchemy import Connection, inspect, text
 
 from engine.refusal import Refusal
 from storage.migrations import versions
+
+TABLE = "alembic_version"
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A move's mark stands beside the revision, where releases that know nothing of moves refuse it too."""
+
+    revision: str
+    state: str = ""  # "arriving" or "moved"
+    move: str = ""  # the same in both databases of one move
+
+    def check_settled(self) -> None:
+        if self.state == "moved":
+            raise Refusal(
+                "This club has moved to another database. Point storage.url there."
+                " If `chouette copy` was cut short, run it again."
+            )
+        if self.state == "arriving":
+            raise Refusal(
+                "`chouette copy` was cut short while it filled this database."
+                " Run it again, with storage.url at the old one."
+            )
 
 
 def revisions() -> list[str]:
@@ -15,24 +39,44 @@ def revisions() -> list[str]:
 
 
 def is_current(connection: Connection) -> bool:
-    """False if the database is empty or older. One that is newer, or not a club's at all, is refused."""
+    """False if the database is empty or older. One that cannot be played on here is refused."""
+    if found := version(connection):
+        found.check_settled()
+    return found == Version(revisions()[-1])
+
+
+def of_club(connection: Connection) -> str:
+    """The revision of a database that must not be empty."""
+    if found := version(connection):
+        return found.revision
+    raise Refusal("The database is empty. Check storage.url.")
+
+
+def version(connection: Connection) -> Version | None:
+    """None if the database is empty. One that is newer, or not a club's at all, is refused."""
     tables = inspect(connection).get_table_names()
     if not tables:
-        return False
-    found = ""
-    if {"alembic_version", "clubs"} <= set(tables):
-        found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() or ""
-    if not re.fullmatch("[0-9]{4}", found):
+        return None
+    stored = ""
+    if {TABLE, "clubs"} <= set(tables):
+        stored = connection.exec_driver_sql(f"SELECT version_num FROM {TABLE}").scalar() or ""
+    if not re.fullmatch("[0-9]{4}( (arriving|moved) [0-9a-f]+)?", stored):
         raise Refusal(
             f"The database holds another program's tables, such as {tables[-1]!r:.40}, and was left"
             " untouched. Give storage.url a database of its own."
         )
-    if found not in revisions():
+    found = Version(*stored.split())
+    if found.revision not in revisions():
         raise Refusal(
-            f"The database is from a newer release of chouette (schema {found}) and was left untouched."
-            " Upgrade chouette, or change storage.url."
+            f"The database is from a newer release of chouette (schema {found.revision}) and was left"
+            " untouched. Upgrade chouette, or change storage.url."
         )
-    return found == revisions()[-1]
+    return found
+
+
+def mark(connection: Connection, version: Version) -> None:
+    stored = " ".join(astuple(version)).strip()
+    connection.execute(text(f"UPDATE {TABLE} SET version_num = :stored"), {"stored": stored})
 
 
 def upgrade(connection: Connection, to: str = "head") -> None:

@@ -26,6 +26,14 @@ class Postgres:
             self.port = free.getsockname()[1]
         self._run("initdb", "-D", self._data, "-U", "club", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
 
+    def use_tls(self, certificate):
+        """Its key lies beside it."""
+        for suffix in (".crt", ".key"):
+            copy = shutil.copy(certificate.with_suffix(suffix), self._data / f"server{suffix}")
+            if self._as:
+                shutil.chown(copy, "nobody", "nogroup")
+        (self._data / "postgresql.auto.conf").write_text("ssl = on\n")
+
     def start(self):
         options = f"-h 127.0.0.1 -p {self.port} -k ''"
         self._run("pg_ctl", "start", "-w", "-D", self._data, "-l", self._data / "log", "-o", options)
@@ -52,9 +60,11 @@ class Postgres:
 
 
 @contextlib.contextmanager
-def running():
+def running(certificate=None):
     with tempfile.TemporaryDirectory(prefix="chouette-postgres-") as folder:
         server = Postgres(folder)
+        if certificate:
+            server.use_tls(certificate)
         server.start()
         try:
             yield server

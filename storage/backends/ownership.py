@@ -1,8 +1,9 @@
 """One owner for each table: a process locks its shards before it looks at their tables."""
 
 import asyncio
+import contextlib
 import logging
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from typing import NoReturn
 
 from engine.refusal import Refusal
@@ -30,6 +31,17 @@ async def enter(backend: Backend, shares: Shares) -> None:
             async with backend.altering() as connection:
                 await connection.run_sync(migrate.upgrade)
         await _take(backend, shares)
+
+
+@contextlib.asynccontextmanager
+async def alone(backend: Backend) -> AsyncIterator[None]:
+    """Refuses a database that a bot is running on. One that starts meanwhile waits."""
+    async with backend.gate():
+        if await backend.taken():
+            raise Refusal(
+                f"A chouette is running on {backend.file or 'the PostgreSQL database'}. Stop it first."
+            )
+        yield
 
 
 async def keep(backend: Backend, shares: Shares) -> NoReturn:

@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 from engine.refusal import Refusal
 from storage import migrate
 from storage.backend import Backend, Job, Share, Unavailable, as_unavailable
+from storage.backends.postgres_url import for_asyncpg
 from storage.schema import service_notes as notes
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ _SETTINGS = {
     "tcp_keepalives_count": "3",
     "idle_in_transaction_session_timeout": "60s",
 }
+_MAY_IDLE = "SET LOCAL idle_in_transaction_session_timeout = 0"  # a copy waits for its other side
 _NOTE, _KEY = insert(notes), ("service", "key")
 _MARK = _NOTE.on_conflict_do_update(index_elements=_KEY, set_={"value": _NOTE.excluded.value})
 # Unlike a SELECT, this waits for a transaction that is still on its way to the disk.
@@ -50,13 +52,12 @@ class Postgres(Backend):
             raise Refusal(
                 'PostgreSQL needs the postgres extra: pip install ".[postgres]" in chouette\'s folder.'
             )
-        if mode := url.query.get("sslmode"):  # as hosts write it; asyncpg has another name for it
-            url = url.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
+        url, arguments = for_asyncpg(url)
         self._engine = create_async_engine(
-            url.set(drivername="postgresql+asyncpg"),
+            url,
             hide_parameters=True,  # errors would otherwise print live seeds
             pool_pre_ping=True,
-            connect_args={"timeout": 10, "server_settings": _SETTINGS},
+            connect_args=arguments | {"server_settings": _SETTINGS},
         )
         self._me = uuid.uuid4().hex[:16]
         self._marks = 0
@@ -66,8 +67,16 @@ class Postgres(Backend):
         return await self.read(lambda connection: connection.run_sync(migrate.is_current))
 
     @contextlib.asynccontextmanager
+    async def moment(self) -> AsyncIterator[AsyncConnection]:
+        async with self._engine.connect() as connection:
+            await connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            await connection.exec_driver_sql(_MAY_IDLE)
+            yield connection
+
+    @contextlib.asynccontextmanager
     async def altering(self) -> AsyncIterator[AsyncConnection]:
         async with self._engine.begin() as connection:
+            await connection.exec_driver_sql(_MAY_IDLE)
             yield connection
 
     async def read(self, job: Job[T]) -> T:
@@ -119,7 +128,7 @@ class Postgres(Backend):
                 await self._end_session()
         return self._session is not None
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         with contextlib.suppress(Unavailable), as_unavailable():
             async with asyncio.timeout(1):
                 await self._end_session()

@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.refusal import Refusal
 from storage import migrate
 from storage.backend import Backend, Job, Share
-from storage.backends import sqlite_driver
+from storage.backends import sqlite_driver, sqlite_files
 
 T = TypeVar("T")
 
@@ -26,6 +26,8 @@ _PRAGMAS = ("synchronous=FULL", "foreign_keys=ON", "wal_autocheckpoint=250")
 
 
 class SQLite(Backend):
+    file: Path
+
     def __init__(self, url: URL) -> None:
         if sqlite3.sqlite_version_info < OLDEST:
             raise Refusal(
@@ -49,11 +51,13 @@ class SQLite(Backend):
 
     async def is_current(self) -> bool:
         self._create()
-        async with looking_at(self.file) as connection:
-            current = await connection.run_sync(migrate.is_current) and await keeps_log(connection)
-        for suffix in ("", "-wal", "-shm"):  # a restored copy has whatever mode `cp` gave it
+        async with self.moment() as connection:
+            current = await connection.run_sync(migrate.is_current) and await sqlite_files.keeps_log(
+                connection
+            )
+        for part in sqlite_files.parts(self.file):  # a restored copy has whatever mode `cp` gave it
             with contextlib.suppress(FileNotFoundError, PermissionError):
-                Path(f"{self.file}{suffix}").chmod(0o600)
+                part.chmod(0o600)
         return current
 
     async def read(self, job: Job[T]) -> T:
@@ -76,6 +80,11 @@ class SQLite(Backend):
             raise
         return result
 
+    def moment(self) -> contextlib.AbstractAsyncContextManager[AsyncConnection]:
+        if not self.file.is_file():
+            raise Refusal(f"There is no database at {self.file}. Check storage.url.")
+        return sqlite_files.looking_at(self.file)
+
     @contextlib.asynccontextmanager
     async def altering(self) -> AsyncIterator[AsyncConnection]:
         self._create()
@@ -87,6 +96,7 @@ class SQLite(Backend):
 
     @contextlib.asynccontextmanager
     async def gate(self) -> AsyncIterator[None]:
+        self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._folder.mkdir(mode=0o700, exist_ok=True)
         gate = self._lock("gate")
         while not _acquire(gate):
@@ -109,7 +119,7 @@ class SQLite(Backend):
         for share in shares:
             self._held.enter_context(self._lock(f"{share.service}-{share.count}-{share.shard}"))
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         with self._held:
             await asyncio.gather(*self._reads, return_exceptions=True)
             await self._readers.dispose()
@@ -131,40 +141,13 @@ class SQLite(Backend):
             self.file.touch(mode=0o600)
 
     def _connect(self) -> sqlite3.Connection:
-        connection = _connect(self.file.as_uri())
+        connection = sqlite_driver.connect(self.file.as_uri(), PATIENCE)
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
     def _lock(self, name: str) -> FileLock:
         return FileLock(self._folder / name, mode=0o600, blocking=False, thread_local=False)
-
-
-@contextlib.asynccontextmanager
-async def looking_at(file: Path) -> AsyncIterator[AsyncConnection]:
-    """One moment of an existing file, opened so that looking changes nothing.
-
-    A writable connection would fold a log that it finds into the file, and a read-only one would leave an
-    empty log where there was none.
-    """
-    file = file.resolve()
-    address = f"{file.as_uri()}?mode={'ro' if Path(f'{file}-wal').exists() else 'rw'}"
-    async with sqlite_driver.engine(lambda: _connect(address), poolclass=NullPool).connect() as connection:
-        await connection.exec_driver_sql("BEGIN")
-        yield connection
-
-
-async def keeps_log(connection: AsyncConnection) -> bool:
-    """Whether the file is set to keep a write-ahead log, as each is that a club has run on."""
-    return (await connection.exec_driver_sql("PRAGMA journal_mode")).scalar() == "wal"
-
-
-def _connect(address: str) -> sqlite3.Connection:
-    """Transactions are begun by hand."""
-    connection = sqlite3.connect(address, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
-    # One damaged byte would otherwise fail a whole query, with an error that quotes the row.
-    connection.text_factory = lambda text: text.decode(errors="replace")
-    return connection
 
 
 def _acquire(lock: FileLock) -> bool:

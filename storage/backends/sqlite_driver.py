@@ -12,6 +12,14 @@ import aiosqlite
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 
+def connect(address: str, patience: float = 5) -> sqlite3.Connection:
+    """To a `file:` address. Transactions are begun by hand."""
+    connection = sqlite3.connect(address, patience, isolation_level=None, check_same_thread=False, uri=True)
+    # One damaged byte would otherwise fail a whole query, with an error that quotes the row.
+    connection.text_factory = lambda text: text.decode(errors="replace")
+    return connection
+
+
 def engine(connect: Callable[[], sqlite3.Connection], **pooling: Any) -> AsyncEngine:
     """`connect` is called in each connection's own thread."""
     return create_async_engine(

@@ -8,7 +8,7 @@ import pytest
 
 from engine.refusal import Refusal
 from engine.verify import verify
-from storage import backup, games
+from storage import backup, clubs, games
 from storage.database import Database
 from tests.club import config_for
 from tests.memory_chat import CLUB, memory_club, until
@@ -32,7 +32,7 @@ async def test_a_backup_of_a_busy_club_tells_no_dice_and_restores_to_a_working_o
         await chat.do("flo", "/blots")
         for runner in chat.desk.clubs[CLUB].tables.values():
             for seal in (*runner.table.seals, runner.table.game.seeds.seal):
-                secrets |= {seal.game, seal.server_seed}
+                secrets.add(seal.server_seed)
         ((solitaire,),) = rows(file, "SELECT server_seed FROM blots_runs")
         chat.trouble = lambda post: asyncio.Event().wait()  # so that the outbox fills
 
@@ -69,12 +69,13 @@ async def file(tmp_path):
         return tmp_path / "club.db"
 
 
-def test_matrix_forgets_its_place_in_the_chat_and_remembers_whom_it_has_muted(file, tmp_path):
-    keys = ("cursor", "edit $card", "thread !club 1", "muted !club @ann", "direct !room")
-    with contextlib.closing(sqlite3.connect(file)) as connection, connection:
-        connection.executemany("INSERT INTO service_notes VALUES ('matrix', ?, '')", zip(keys))
-    backup.write(file, tmp_path / "copy.db")
-    assert set(rows(tmp_path / "copy.db", "SELECT key FROM service_notes")) == set(zip(keys[3:]))
+async def test_a_backup_keeps_the_notes_that_its_caller_names(file, tmp_path):
+    async with Database.open(f"sqlite:///{file}") as database:
+        for key in ("cursor", "muted"):
+            await database.write(lambda c: clubs.set_note(c, "chat", key, ""))  # noqa: B023
+    keeping = backup.Keeping(note=lambda service, key: (service, key) == ("chat", "muted"))
+    await backup.make(f"sqlite:///{file}", tmp_path / "copy.db", keeping)
+    assert rows(tmp_path / "copy.db", "SELECT key FROM service_notes") == [("muted",)]
 
 
 def test_a_backup_replaces_an_earlier_one_and_nothing_else(file, tmp_path):
