@@ -3,9 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.board import Dice
 from engine.plays import Play
+from engine.position import Position
 
 Answer = Literal["take", "drop", "beaver"]
+Plan = Literal["race", "attack", "prime", "anchor"]
+
+_ROUNDING = 1e-5  # the library works in single precision
+
+# The 21 rolls, and in how many of the 36 throws each comes up.
+WAYS: dict[Dice, int] = {
+    (high, low): 1 if high == low else 2 for high in range(1, 7) for low in range(1, high + 1)
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +76,24 @@ class CubeAction:
         return self.answers[self.answer]
 
     @property
+    def doubles(self) -> bool:
+        """Whether to double. Where waiting would win the same point, a player cashes it."""
+        cashes = self.answer == "drop" and self.no_double < self.drop + _ROUNDING
+        return cashes or self.double > self.no_double
+
+    def equity(self, position: Position) -> float:
+        """The mover's, if the cube is handled well from where it stands in `position`."""
+        if position.doubled:
+            return self.double
+        return max(self.no_double, self.double) if position.may_double else self.no_double
+
+    @property
     def verdict(self) -> str:
         """The right action, in the words that players use.
 
         >>> CubeAction(1.2, 2.1, 1.0, None, Chances(0.9, 0.5, 0, 0, 0)).verdict
         'Too good to double, drop'
         """
-        if self.double > self.no_double:
+        if self.doubles:
             return f"Double, {self.answer}"
         return f"{'Too good to double' if self.no_double > self.drop else 'No double'}, {self.answer}"

@@ -1,56 +1,82 @@
-"""Equities from bgsage's neural networks. No other module touches that library.
+"""What plays, cubes and rolls are worth: a quick look at everything, and a deep one where it matters.
 
-Plies are counted its way: 1 is the network alone, and 2 looks one roll ahead. We call its C++ module,
-because its documented calls reopen the weight files for each cube, which is slow.
-The tests hold the two ways together. Nothing is loaded before the first evaluation.
+At 1 ply the network judges a board as it stands, and each further ply looks one roll ahead and costs some
+twenty times as much. The end of a bear-off is exact at any depth.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import astuple, dataclass, replace
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from engine.analysis.equities import Chances, CubeAction, RatedPlay
+from engine.analysis import bearoff, network
+from engine.analysis.equities import WAYS, Chances, CubeAction, RatedPlay
+from engine.analysis.network import cubeless_equity as cubeless_equity
 from engine.board import BAR, CHECKERS, Board, Dice
 from engine.plays import Play, legal_plays
 from engine.position import Position
 from engine.refusal import Refusal
 
-PLIES = 2
-LONGEST_MATCH = 25  # the size of the library's match equity table
-ROLLS = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
+# Stored measurements carry this number. Raise it with any change to what a review makes of a decision.
+METHOD = 2
 
-# A play is looked at more deeply when the network ranks it this high and this near the best.
-_CANDIDATES = 5
-_WINDOW = 0.08
+PLIES = 3  # the deep look
+QUICK = 2
+LONGEST_MATCH = 25  # the size of the library's match equity table
+ROLLS = tuple(WAYS)
+
+# A play goes on to the next ply if it ranks this high and this near the best. `tests.bench.accuracy` shows
+# what they buy, and `tests.bench.review` what they cost.
+_LIKELY = 5, 0.08
+_CLOSE = 3, 0.02
+_ALWAYS_LIKELY = 3  # so that the best play has rivals to be measured against
+_NEAR_A_DOUBLE = 0.1
 
 
 def rate_plays(position: Position, plies: int = PLIES, including: Collection[Play] = ()) -> list[RatedPlay]:
-    """Plays of the position's roll, best first: all at 1 ply, and deeper the likely ones and `including`."""
+    """Plays of the position's roll, best first: all at 1 ply, and deeper the likely ones and `including`.
+
+    Beyond 2 plies only those close to the best and `including` are searched, and a play with no rival is not.
+    """
     _check(position)
     if position.dice is None:
         raise Refusal("There is no play to make before the dice are rolled.")
-    rated = _ranked(position, legal_plays(position.board, position.dice), 1)
+    rated = _rated(position, legal_plays(position.board, position.dice), 1)
     if plies == 1:
         return rated
-    likely = [each.play for each in rated[:_CANDIDATES] if rated[0].equity - each.equity < _WINDOW]
-    return _ranked(position, dict.fromkeys([*likely, *including]), plies)
+    likely = [*(each.play for each in rated[:_ALWAYS_LIKELY]), *_leading(rated, *_LIKELY), *including]
+    rated = _rated(position, likely, QUICK)
+    close = [*_leading(rated, *_CLOSE), *including]
+    if plies == QUICK or len(set(close)) == 1:
+        return rated
+    deep = {each.play: each for each in _rated(position, close, plies)}
+    # Another ply moves all of a roll's equities much alike, so the rest keep their distance from the leader.
+    shift = deep[rated[0].play].equity - rated[0].equity
+    return _ranked(position, (deep.get(e.play) or replace(e, equity=e.equity + shift) for e in rated))
 
 
-def cube_action(position: Position) -> CubeAction:
-    """What each turn of the mover's cube is worth, whether or not the mover may turn it."""
-    return _cube_action(replace(position, dice=None, doubled=False))
+def cube_action(position: Position, plies: int = PLIES) -> CubeAction:
+    """What each turn of the mover's cube is worth, whether or not the mover may turn it.
+
+    It is searched beyond 2 plies only if a double is on offer, or nearly right.
+    """
+    before = replace(position, dice=None, doubled=False)
+    quick = _cube_action(before, QUICK)
+    matters = position.doubled or quick.no_double - quick.double < _NEAR_A_DOUBLE
+    return _cube_action(before, plies) if matters and plies > QUICK else quick
+
+
+def may_beaver(position: Position) -> bool:
+    """Whether the rules would let the opponent beaver the mover's double."""
+    return position.beavers and not position.length and 4 * position.cube <= position.max_cube
 
 
 def outlook(position: Position) -> tuple[float, Chances]:
-    """The mover's equity and chances at any moment of a turn, if both sides go on to play well."""
+    """A quick look at the mover's equity and chances at any moment of a turn, if both go on to play well."""
     if position.dice:
-        best = rate_plays(position)[0]
+        best = rate_plays(position, QUICK)[0]
         return best.equity, best.chances
-    action = cube_action(position)
-    if position.doubled:
-        return action.double, action.chances
-    return max(action.no_double, action.double) if position.may_double else action.no_double, action.chances
+    action = cube_action(position, QUICK)
+    return action.equity(position), action.chances
 
 
 def luck(position: Position, opening: bool = False) -> float:
@@ -58,22 +84,13 @@ def luck(position: Position, opening: bool = False) -> float:
     _check(position)
     assert position.dice, "luck is that of a roll"
     before = replace(position, dice=None)
-    rolled = _rolls(before)[max(position.dice), min(position.dice)]
+    rolled = _rolls(before, 1)[max(position.dice), min(position.dice)]
     if not opening:
-        return rolled - _mean(_rolls(before))
+        return rolled - _mean(_rolls(before, 1))
     # The opening roll is never a double, and it might as well have fallen to the opponent.
-    ours, theirs = _rolls(before), _rolls(before.turned(before.board))
+    ours, theirs = _rolls(before, 1), _rolls(before.turned(before.board), 1)
     gains = [ours[high, low] - theirs[high, low] for high, low in ROLLS if high != low]
     return rolled - sum(gains) / (2 * len(gains))
-
-
-def cubeless_equity(position: Position, chances: Chances) -> float:
-    """What some chances are worth to the mover if the cube is never turned again."""
-    if position.length:
-        cpp, match = _sage().cpp, _match(position)
-        return float(cpp.mwc2eq(cpp.cubeless_mwc(astuple(chances), **match), **match))
-    gammons = chances.win_gammon + chances.win_backgammon - chances.lose_gammon - chances.lose_backgammon
-    return 2 * chances.win - 1 + (0 if position.jacoby and position.owner == "centre" else gammons)
 
 
 def _check(position: Position) -> None:
@@ -94,14 +111,23 @@ def _check(position: Position) -> None:
         raise Refusal(f"A match can be judged only when each side needs {LONGEST_MATCH} points or fewer.")
 
 
-def _ranked(position: Position, plays: Collection[Play], plies: int) -> list[RatedPlay]:
-    rated = [RatedPlay(play, *_after(position, play.after, plies, root=position.board)) for play in plays]
+def _leading(rated: Sequence[RatedPlay], most: int, window: float) -> list[Play]:
+    return [each.play for each in rated[:most] if rated[0].equity - each.equity < window]
+
+
+def _rated(position: Position, plays: Iterable[Play], plies: int) -> list[RatedPlay]:
+    root = position.board
+    rated = (RatedPlay(play, *_after(position, play.after, plies, root)) for play in dict.fromkeys(plays))
+    return _ranked(position, rated)
+
+
+def _ranked(position: Position, rated: Iterable[RatedPlay]) -> list[RatedPlay]:
     # Against a cube that will be cashed every play is worth the same, and the soundest should still lead.
     return sorted(rated, key=lambda each: (-each.equity, -cubeless_equity(position, each.chances)))
 
 
 def _after(position: Position, board: Board, plies: int, root: Board | None = None) -> tuple[float, Chances]:
-    """The mover's lot on leaving `board`. Plays with one `root` go to one network, and so compare fairly."""
+    """The mover's lot on leaving `board`."""
     if board.off == CHECKERS:
         won = Chances.of_winning(board.flipped().loss)
         return cubeless_equity(position, won), won
@@ -109,99 +135,42 @@ def _after(position: Position, board: Board, plies: int, root: Board | None = No
     return -equity, chances.flipped()
 
 
-@lru_cache(maxsize=256)  # a chouette asks about the same cube once for each member
-def _cube_action(position: Position) -> CubeAction:
-    _check(position)
-    # The search gives only the better of doubling and not doubling. The average roll leaves out the
-    # opponent's next double, which matters only where the mover's is out of the question.
-    searched, chances = _before_roll(position, PLIES)
-    no_double = min(searched, _mean(_rolls(position)))
-    beaver = None
-    if position.beavers and not position.length and 4 * position.cube <= position.max_cube:
-        beaver = max(_taken(position, 4), -2.0)  # the doubler may drop it
-    return CubeAction(no_double, _taken(position, 2), 1.0, beaver, chances)
-
-
-def _taken(position: Position, times: int) -> float:
-    """The mover's equity once the opponent owns a cube `times` as high, in units of the present cube."""
-    taken = replace(position, cube=position.cube * times, owner="opponent")
-    equity, _ = _before_roll(taken, PLIES)
-    if not position.length:
-        return equity * times
-    cpp = _sage().cpp
-    return float(cpp.mwc2eq(cpp.eq2mwc(equity, **_match(taken)), **_match(position)))
-
-
 def _before_roll(position: Position, plies: int, root: Board | None = None) -> tuple[float, Chances]:
-    """The mover's lot. Beyond 1 ply it includes a double, where that is right."""
-    sage = _sage()
-    found = sage.cpp.cubeful_probs_and_equity_nply(
-        position.board.points,
-        sage.owners[position.owner],
-        sage.network,
-        plies,
-        bearoff_db=sage.bearoffs,
-        root_board=root.points if root else (),
-        **_match(position),
-        **_house_rules(position),
-    )
-    chances = Chances(*(min(max(chance, 0.0), 1.0) for chance in found["probs"]))
-    return cubeless_equity(position, chances) if _at_limit(position) else found["equity"], chances
+    if bearoff.covers(position.board):
+        return bearoff.solve(position)
+    return network.estimate(position, plies, root)
+
+
+@lru_cache(maxsize=256)  # a chouette asks about the same cube once for each member
+def _cube_action(position: Position, plies: int) -> CubeAction:
+    _check(position)
+    # A search gives only the better of doubling and not doubling, so no double is the average roll.
+    no_double = _mean(_rolls(position, plies - 1))
+    take, chances = _taken(position, 2, plies)
+    if plies == QUICK:  # at 1 ply the rolls leave out the opponent's next double
+        searched, chances = _before_roll(position, plies)
+        no_double = min(no_double, searched)
+    beaver = None
+    if may_beaver(position):
+        beaver = max(_taken(position, 4, plies)[0], -2.0)  # the doubler may drop it
+    return CubeAction(no_double, take, 1.0, beaver, chances)
+
+
+def _taken(position: Position, times: int, plies: int) -> tuple[float, Chances]:
+    """The mover's lot once the opponent owns a cube `times` as high, in units of the present cube."""
+    taken = replace(position, cube=position.cube * times, owner="opponent")
+    equity, chances = _before_roll(taken, plies)
+    return network.rescaled(equity, taken, position), chances
 
 
 @lru_cache(maxsize=256)  # a turn's cube decision and its luck both come from here
-def _rolls(position: Position) -> Mapping[Dice, float]:
-    """The equity of the best play of each roll, at 1 ply."""
-    sage = _sage()
-    common = {"board": position.board.points, "cube_owner": sage.owners[position.owner], **_match(position)}
-    asked = [{**common, "die1": high, "die2": low} for high, low in ROLLS]
-    found = sage.cpp.batch_checker_play(asked, sage.network, n_threads=1, **_house_rules(position))
-    best = (Board(tuple(each["moves"][0]["board"])) for each in found)
-    return {roll: _after(position, board, 1)[0] for roll, board in zip(ROLLS, best, strict=True)}
+def _rolls(position: Position, plies: int) -> Mapping[Dice, float]:
+    """The equity of the best play of each roll, which is picked at 1 ply."""
+    if bearoff.covers(position.board):
+        return {roll: rate_plays(replace(position, dice=roll), 1)[0].equity for roll in ROLLS}
+    best = zip(ROLLS, network.best_boards(position, ROLLS), strict=True)
+    return {roll: _after(position, board, plies)[0] for roll, board in best}
 
 
 def _mean(rolls: Mapping[Dice, float]) -> float:
-    return sum(equity * (1 if high == low else 2) for (high, low), equity in rolls.items()) / 36
-
-
-def _at_limit(position: Position) -> bool:
-    """The library knows the dead cubes of a match, but not that a cube can go no higher."""
-    return position.cube >= position.max_cube
-
-
-def _match(position: Position) -> dict[str, int]:
-    away = [position.length - score if position.length else 0 for score in position.score]
-    crawford = position.crawford and 1 in away
-    return {"cube_value": position.cube, "away1": away[0], "away2": away[1], "is_crawford": crawford}
-
-
-def _house_rules(position: Position) -> dict[str, bool]:
-    """The library turns both on unless it is told otherwise. A match has neither."""
-    money = not position.length
-    return {"jacoby": money and position.jacoby, "beaver": money and position.beavers}
-
-
-@dataclass(frozen=True, slots=True)
-class _Sage:
-    cpp: Any
-    network: Any
-    bearoffs: Any
-    owners: Mapping[str, Any]
-
-
-@cache
-def _sage() -> _Sage:
-    import bgbot_cpp as cpp
-    from bgsage.weights import bearoff_db_path, default_weights
-
-    weights = default_weights()
-    network = cpp.create_strategy(weights.strategy_type, weights.weight_paths_list, weights.hidden_sizes_list)
-    bearoffs = cpp.BearoffDB()
-    if not bearoffs.load(bearoff_db_path() or ""):
-        raise RuntimeError("bgsage's bear-off database is missing: install bgsage again.")
-    owners = {
-        "centre": cpp.CubeOwner.CENTERED,
-        "mover": cpp.CubeOwner.PLAYER,
-        "opponent": cpp.CubeOwner.OPPONENT,
-    }
-    return _Sage(cpp, cpp.BearoffStrategy(network, bearoffs), bearoffs, owners)
+    return sum(equity * WAYS[roll] for roll, equity in rolls.items()) / 36

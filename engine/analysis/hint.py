@@ -25,5 +25,7 @@ def hint(position: Position) -> Hint:
         likely = [each.play for each in evaluator.rate_plays(position, plies=1)[:SHOWN]]
         plays = tuple(evaluator.rate_plays(position, including=likely))
         return Hint(plays[0].equity, plays[0].chances, plays=plays)
-    cube = evaluator.cube_action(position) if position.doubled or position.may_double else None
-    return Hint(*evaluator.outlook(position), cube=cube)
+    if not (position.doubled or position.may_double):
+        return Hint(*evaluator.outlook(position))
+    cube = evaluator.cube_action(position)
+    return Hint(cube.equity(position), cube.chances, cube=cube)

@@ -1,13 +1,16 @@
 """What a practice bot does. A weaker level misjudges each equity by a wider margin.
 
+Only a champion looks deeply. Every level plays the end of a bear-off perfectly.
+
 A bot sees a position and nothing else. `seed` feeds only its misjudgements, never the dice.
 """
 
+from dataclasses import replace
 from random import Random
 from typing import Literal
 
-from engine.analysis import evaluator
-from engine.analysis.equities import Answer, Chances
+from engine.analysis import bearoff, evaluator
+from engine.analysis.equities import Answer, Chances, CubeAction
 from engine.plays import Play
 from engine.position import Position
 
@@ -20,7 +23,7 @@ _TRIFLE = 0.01  # nobody should be made to play on for less equity than this
 
 def choose_play(position: Position, level: Level, seed: int) -> Play:
     """A legal play of the position's roll. A champion's is the engine's best."""
-    if level == "champion":
+    if level == "champion" or bearoff.covers(position.board):
         return evaluator.rate_plays(position)[0].play
     random = Random(seed)
     rated = evaluator.rate_plays(position, plies=1)
@@ -31,14 +34,14 @@ def should_double(position: Position, level: Level, seed: int) -> bool:
     """Whether the mover turns the cube."""
     if not position.may_double:
         return False
-    action = evaluator.cube_action(position)
-    return action.double + _misjudgement(level, seed) > action.no_double
+    action = _cube_action(position, level)
+    return replace(action, no_double=action.no_double - _misjudgement(position, level, seed)).doubles
 
 
 def answer_double(position: Position, level: Level, seed: int) -> Answer:
     """The answer to the mover's double."""
-    action = evaluator.cube_action(position)
-    take = action.take + _misjudgement(level, seed)
+    action = _cube_action(position, level)
+    take = action.take + _misjudgement(position, level, seed)
     if take > action.drop:
         return "drop"
     return "beaver" if action.answer == "beaver" and take < 0 else "take"
@@ -46,8 +49,8 @@ def answer_double(position: Position, level: Level, seed: int) -> Answer:
 
 def takes_beaver(position: Position, level: Level, seed: int) -> bool:
     """Whether the mover, whose double was beavered, plays on for twice `position.cube` or pays it."""
-    action = evaluator.cube_action(position)
-    return action.take + _misjudgement(level, seed) >= -action.drop
+    action = _cube_action(position, level)
+    return action.take + _misjudgement(position, level, seed) >= -action.drop
 
 
 def accepts_resignation(position: Position, by_mover: bool, multiple: int) -> bool:
@@ -66,5 +69,9 @@ def gammon_risk(position: Position, of_mover: bool) -> float:
     return chances.lose_gammon if of_mover else chances.win_gammon
 
 
-def _misjudgement(level: Level, seed: int) -> float:
-    return Random(seed).gauss(0, _NOISE[level])
+def _cube_action(position: Position, level: Level) -> CubeAction:
+    return evaluator.cube_action(position, evaluator.PLIES if level == "champion" else evaluator.QUICK)
+
+
+def _misjudgement(position: Position, level: Level, seed: int) -> float:
+    return 0.0 if bearoff.covers(position.board) else Random(seed).gauss(0, _NOISE[level])

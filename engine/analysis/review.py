@@ -1,35 +1,15 @@
 """A finished game, judged: what each decision cost, how well each player did, and whom the dice favoured."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from engine.analysis import evaluator, fair_play
+from engine.analysis.judgement import DIGITS, Grade, grade, judge
+from engine.analysis.judgement import Judgement as Judgement
 from engine.board import START
-from engine.plays import Play
-from engine.transcript import Choice, Decision, Transcript
-
-_INDIFFERENT = 0.001  # options this close together are no decision
-_FAR_FROM_A_DOUBLE = 0.2  # nor is not doubling, when a double would cost more than this
-_DIGITS = 4  # reviews are stored, and the engine is not sure of more
-
-_Option = TypeVar("_Option", Play, Choice)
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """What one decision cost, in units of its own cube."""
-
-    decision: Decision
-    loss: float
-    measured: bool  # whether it counts towards its player's PR
-    better: Play | Choice | None = None  # the best play or cube choice, if another was made
-
-    @property
-    def best(self) -> Play | Choice:
-        """The best play or cube choice, whether or not it was made."""
-        return self.better or self.decision.play or self.decision.choice
+from engine.transcript import Decision, Transcript
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +19,23 @@ class Performance:
     player: str
     losses: tuple[float, ...]  # one for each measured decision, in order
     luck: float  # the equity that the dice gave the player's side, less what they gave the other
+    checker_losses: tuple[float, ...] = ()  # those of `losses` that were plays
+    cube_losses: tuple[float, ...] = ()  # and the rest
+
+    @property
+    def checker(self) -> "Performance":
+        """The figures of the plays alone."""
+        return replace(self, losses=self.checker_losses, cube_losses=())
+
+    @property
+    def cube(self) -> "Performance":
+        """The figures of the cube decisions alone."""
+        return replace(self, losses=self.cube_losses, checker_losses=())
+
+    @property
+    def grades(self) -> Counter[Grade]:
+        """How many decisions had each grade."""
+        return Counter(filter(None, map(grade, self.losses)))
 
     @property
     def decisions(self) -> int:
@@ -96,14 +93,14 @@ def review(transcript: Transcript, threads: int = 1, progress: Callable[[], None
     ]
     luck = sum(found.luck for found in findings)
     players = [
-        Performance(player, _losses(judgements, player), round(-luck if side else luck, _DIGITS))
+        _performance(player, judgements, round(-luck if side else luck, DIGITS))
         for side, names in enumerate(transcript.sides)
         for player in names
     ]
     return Review(
         tuple(players),
         tuple(each for each in judgements if each.measured or each.loss),
-        (0.0, *(round(found.equity, _DIGITS) for found in findings if found.equity is not None)),
+        (0.0, *(round(found.equity, DIGITS) for found in findings if found.equity is not None)),
     )
 
 
@@ -115,7 +112,11 @@ def total(reviews: Iterable[Review]) -> tuple[Performance, ...]:
             games.setdefault(performance.player, []).append(performance)
     return tuple(
         Performance(
-            player, tuple(loss for each in own for loss in each.losses), sum(each.luck for each in own)
+            player,
+            tuple(loss for each in own for loss in each.losses),
+            sum(each.luck for each in own),
+            tuple(loss for each in own for loss in each.checker_losses),
+            tuple(loss for each in own for loss in each.cube_losses),
         )
         for player, own in games.items()
     )
@@ -132,52 +133,16 @@ def _examine(decision: Decision) -> _Finding:
     if decision.choice == "resign":
         return _Finding()
     if decision.choice != "play":
-        return _Finding(_judge_cube(decision))
+        return _Finding(judge(decision))
     position, play = decision.position, decision.play
-    equities = {
-        each.play: each.equity for each in evaluator.rate_plays(position, including=[play] if play else [])
-    }
-    judgement = None
-    if play:
-        # Only the likeliest plays are searched, so a close race among them does not show that none is bad.
-        mattered = _differ(equities.values()) or _differ(
-            each.equity for each in evaluator.rate_plays(position, plies=1)
-        )
-        judgement = _judge(decision, play, equities, mattered)
+    judgement = judge(decision) if play else None
     if decision.suggested:
         return _Finding(judgement)
+    equity = dict(judgement.options)[play] if judgement and play else evaluator.outlook(position)[0]
     sign = -1 if decision.side else 1
-    luck = evaluator.luck(position, opening=position.board == START)
-    return _Finding(judgement, sign * luck, sign * (equities[play] if play else max(equities.values())))
-
-
-def _judge_cube(decision: Decision) -> Judgement:
-    choice = decision.choice
-    # A file may show a beaver without having said that they were allowed.
-    position = replace(decision.position, beavers=True) if choice == "beaver" else decision.position
-    action = evaluator.cube_action(position)
-    options: dict[Choice, float]
-    if choice in ("double", "no-double"):
-        options = {"no-double": action.no_double, "double": action.double}
-    elif decision.of_beaver:
-        options = {"take": action.take, "drop": -action.drop}
-    else:
-        options = {answer: -equity for answer, equity in action.answers.items()}
-    obvious = choice == "no-double" and action.no_double - action.double > _FAR_FROM_A_DOUBLE
-    # A beaver that the rules do not allow is at least a take.
-    made = choice if choice in options else "take"
-    return _judge(decision, made, options, _differ(options.values()) and not obvious)
-
-
-def _judge(decision: Decision, made: _Option, options: Mapping[_Option, float], mattered: bool) -> Judgement:
-    best = max(options, key=options.__getitem__)
-    loss = round(options[best] - options[made], _DIGITS)
-    return Judgement(decision, loss, mattered and decision.deliberate, best if loss else None)
-
-
-def _differ(equities: Iterable[float]) -> bool:
-    ordered = sorted(equities)
-    return ordered[-1] - ordered[0] > _INDIFFERENT
+    return _Finding(
+        judgement, sign * evaluator.luck(position, opening=position.board == START), sign * equity
+    )
 
 
 def _uncounted_plays(decisions: Sequence[Decision]) -> Iterator[int]:
@@ -196,5 +161,12 @@ def _uncounted_plays(decisions: Sequence[Decision]) -> Iterator[int]:
         suggestions.clear()
 
 
-def _losses(judgements: Iterable[Judgement], player: str) -> tuple[float, ...]:
-    return tuple(each.loss for each in judgements if each.measured and each.decision.player == player)
+def _performance(player: str, judgements: Iterable[Judgement], luck: float) -> Performance:
+    own = [each for each in judgements if each.measured and each.decision.player == player]
+    return Performance(
+        player,
+        tuple(each.loss for each in own),
+        luck,
+        tuple(each.loss for each in own if not each.of_cube),
+        tuple(each.loss for each in own if each.of_cube),
+    )

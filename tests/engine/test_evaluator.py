@@ -29,7 +29,7 @@ SETTINGS = {
 def documented():
     from bgsage import BgBotAnalyzer
 
-    return BgBotAnalyzer(eval_level="2ply")
+    return {plies: BgBotAnalyzer(eval_level=f"{plies}ply", parallel_threads=1) for plies in (2, 3)}
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +40,7 @@ def turns():
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_equities_are_those_of_the_librarys_documented_calls(documented, turns, name):
-    for turn in Random(name).sample(turns, 6):
+    for turn, plies in zip(Random(name).sample(turns, 5), (2, 2, 2, 2, 3), strict=True):
         position = Position(turn.board, turn.dice, **SETTINGS[name])
         points = list(position.board.points)
         context = {
@@ -51,12 +51,11 @@ def test_equities_are_those_of_the_librarys_documented_calls(documented, turns, 
             "jacoby": position.jacoby,
             "beaver": False,
         }
-        ours, theirs = (
-            evaluator.rate_plays(position)[0],
-            documented.checker_play(points, *turn.dice, **context),
-        )
-        assert ours.equity == approx(theirs.moves[0].equity, abs=0.002)
-        ours, theirs = evaluator.cube_action(position), documented.cube_action(points, **context)
+        if plies == 2:  # at 3 plies it searches every legal play, which takes seconds
+            theirs = documented[plies].checker_play(points, *turn.dice, **context).moves[0]
+            assert evaluator.rate_plays(position, plies)[0].equity == approx(theirs.equity, abs=0.002)
+        ours = evaluator.cube_action(replace(position, doubled=True), plies)
+        theirs = documented[plies].cube_action(points, **context)
         # Its cube search picks one play of each roll for every cube at once, so these differ a little.
         assert ours.no_double == approx(theirs.equity_nd, abs=0.025)
         assert ours.take == approx(theirs.equity_dt, abs=0.025)

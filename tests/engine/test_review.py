@@ -7,11 +7,13 @@ from pytest import approx
 
 from engine import notation
 from engine.analysis.review import Review, review, total
+from engine.analysis.study import Study
 from engine.board import START
+from engine.formats.files import Series
 from engine.position import Position
 from engine.transcript import Decision, Transcript
 from tests.bench import review as bench
-from tests.engine.landmarks import CLOSED_OUT, LAST_ROLL, LONG_SHOT, board
+from tests.engine.landmarks import LAST_ROLL, LONG_SHOT, board
 from tests.gnubg import needs_gnubg
 from tests.selfplay import bot_game
 
@@ -118,7 +120,7 @@ def test_the_answer_to_a_beaver_is_judged_from_the_doublers_side():
 
 
 def test_each_cube_of_a_chouette_is_judged_on_its_own():
-    position = Position(CLOSED_OUT, jacoby=True)
+    position = Position(board({6: 1, 1: 1}, {6: 3}))
     doubles = [cube("box", "double", position)] * 2
     found = reviewed(*doubles, cube("captain", "drop", position), cube("crew", "take", position))
     assert measured(found) == {"box": 2, "captain": 1, "crew": 1}
@@ -162,6 +164,47 @@ def test_a_total_weighs_every_decision_alike():
     assert (box.decisions, box.agreement, box.pr) == (4, 0.75, approx(first.players[0].pr / 4))
     assert box.luck == first.players[0].luck + second.players[0].luck
     assert captain.pr is None
+
+
+def test_checker_play_and_cube_have_figures_of_their_own():
+    game = reviewed(play("box", BLUNDER), cube("box", "no-double", Position(LAST_ROLL)), play("box", BEST))
+    for box, games in ((game.players[0], 1), (total([game, game])[0], 2)):
+        assert (box.checker.decisions, box.cube.decisions, box.decisions) == (2 * games, games, 3 * games)
+        assert (box.checker.agreement, box.cube.pr) == (0.5, approx(500 * 16 / 36, abs=0.1))
+        assert (box.grades, box.cube.grades) == ({"very bad": 2 * games}, {"very bad": games})
+
+
+def studied(*decisions):
+    game = Transcript(SIDES, decisions, {})
+    return Study(Series((game,), {}), (review(game),))
+
+
+def turn(*cubes):
+    """The box's decisions about its cubes, and then a roll for each side."""
+    rolls = (
+        Decision(player, side, "play", Position(LAST_ROLL, (2, 1))) for side, (player, *_) in enumerate(SIDES)
+    )
+    return *(cube("box", "no-double", position) for position in cubes), *rolls
+
+
+def test_a_run_of_missed_doubles_is_one_entry_that_shows_its_worst():
+    small, large, right = Position(board({5: 1, 2: 1}, {1: 1})), Position(LAST_ROLL), Position(LONG_SHOT)
+    study = studied(*turn(small), *turn(large), *turn(small), *turn(right), *turn(small))
+    run, alone = study.graded()
+    assert (run.move, [each.move for each in run.run], alone.move, alone.run) == (3, [1, 3, 5], 9, ())
+    assert (run.cost, alone.cost) == approx((20 / 36, 2 / 36), abs=1e-3)
+    assert (len(study.mistakes()), study.graded("captain")) == (4, [])
+
+
+def test_a_position_that_comes_round_again_is_not_taken_for_a_second_cube():
+    missed = Position(LAST_ROLL)
+    study = studied(*turn(missed, missed), *turn(missed, missed))
+    assert [(each.move, each.cubes) for each in study.mistakes()] == [(1, 2), (3, 2)]
+
+
+def test_a_loss_too_small_for_a_grade_is_no_entry():
+    study = studied(play("box", "24/20 24/21", Position(START, (4, 3))))
+    assert (len(study.mistakes()), study.graded()) == (1, [])
 
 
 @needs_gnubg
