@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, MetaData, Table, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage import migrate
+from storage import migrate, schema
 from storage.backend import Unavailable, as_unavailable
 from storage.paging import pages
 
@@ -54,8 +54,7 @@ async def copy(
 
 async def is_empty(connection: AsyncConnection) -> bool:
     """Whether it holds no club. `chouette doctor`, for one, leaves a schema and nothing in it."""
-    clubs = (await connection.run_sync(_tables)).get("clubs")
-    return clubs is None or not await _size(connection, clubs)
+    return not await connection.run_sync(migrate.version) or not await _size(connection, schema.clubs)
 
 
 async def clear(connection: AsyncConnection) -> None:

@@ -44,7 +44,7 @@ async def restore(file: Path, url: str, progress: copying.Progress = lambda done
                         draft.replace(club.file)
                     return Restored(games, aside)
                 async with club.altering() as target:
-                    if await target.run_sync(migrate.version) and not await copying.is_empty(target):
+                    if not await copying.is_empty(target):
                         raise Refusal(
                             "The PostgreSQL database holds a club, and was left untouched."
                             " Make an empty one with createdb, and point storage.url at it."

@@ -30,6 +30,11 @@ async def club(tmp_path):
     return url
 
 
+@pytest.fixture
+def url(postgres):
+    return postgres.new_database()
+
+
 def change(folder, script):
     with contextlib.closing(sqlite3.connect(folder / "old.db")) as connection:
         connection.executescript(script)

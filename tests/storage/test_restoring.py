@@ -1,3 +1,4 @@
+import asyncio
 import contextlib
 import resource
 import shutil
@@ -18,16 +19,22 @@ KEEPING = Keeping(snapshot=lambda snapshot: snapshot.partition(",")[0])
 HOUR, NOON = 3600, 1_800_014_400
 
 
-@pytest.fixture
-async def club(tmp_path):
-    await sample.make(url := f"sqlite:///{tmp_path}/old.db")
-    return url
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("made")
+    asyncio.run(sample.make(url := f"sqlite:///{folder}/old.db"))
+    asyncio.run(backup.make(url, folder / "backup.db", KEEPING))
+    return folder
 
 
 @pytest.fixture
-async def file(club, tmp_path):
-    await backup.make(club, tmp_path / "backup.db", KEEPING)
-    return tmp_path / "backup.db"
+def club(made, tmp_path):
+    return f"sqlite:///{shutil.copy(made / 'old.db', tmp_path)}"
+
+
+@pytest.fixture
+def file(made):
+    return made / "backup.db"
 
 
 async def test_a_backup_keeps_open_tables_and_no_secret(url, tmp_path):
