@@ -1,30 +1,122 @@
-"""Wiring: one database and one set of workers, and a desk for each chat service."""
+"""Wiring: one database, one set of workers and one drawing process, and around them each service's clubs."""
 
 import asyncio
 import contextlib
 import gc
 import logging
-import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
+from functools import partial
+from random import Random
 
 from bot import commands
+from bot.chat.notes import Notes
+from bot.chat.service import Service
+from bot.clubs.club import Club
+from bot.clubs.directory import Directory
+from bot.commands.dispatcher import Dispatcher
+from bot.commands.inbox import Inbox
 from bot.config import Config
-from bot.desk import Desk
-from bot.pictures import Easel
-from bot.service import Service
-from bot.workers import Workers
-from storage.backend import Share
-from storage.database import Database
+from bot.delivery.drawing import Drawing
+from bot.delivery.outbox import Outbox
+from bot.fair_play.background import Measuring
+from bot.runtime.tasks import Tasks
+from bot.runtime.uptime import Uptime
+from bot.runtime.workers import Workers
+from bot.runtime.world import World
+from bot.tables.open_tables import TableMaker
+from bot.tables.outcome import Outcome
+from bot.tables.referee import Referee
+from bot.tables.runner import Runner
+from bot.tables.timer import Timer
+from storage import clubs
+from storage.database import Database, Share
 
 log = logging.getLogger(__name__)
 
 _GOODBYE_SECONDS = 5  # for a service to close its connections
 
 
+class App:
+    """One chat service's clubs, put together. Nothing below this module is ever handed one."""
+
+    def __init__(
+        self,
+        config: Config,
+        service: Service,
+        notes: Notes,
+        database: Database,
+        workers: Workers,
+        drawing: Drawing,
+        world: World,
+    ) -> None:
+        self.service, self.database, self.drawing = service, database, drawing
+        time, retry, random = world.time, world.retry, world.random
+        self.tasks = tasks = Tasks()  # all that a command sets going: deliveries, practice bots, timeouts
+        self.uptime = uptime = Uptime(time, self._resumed)
+        self.outbox = outbox = Outbox(
+            service, database, drawing, tasks, retry, lambda club, table: self.directory.timer(club, table)
+        )
+        referee = Referee(workers.live, random, lambda: service.listening())
+        tables = TableMaker(
+            partial(Runner, database=database, outbox=outbox, time=time),
+            partial(Timer, referee=referee, uptime=uptime, outbox=outbox, tasks=tasks, retry=retry),
+            self._published,
+        )
+        # In a terminal nobody waits to look at practice bots' boards.
+        clocks = config.clocks.model_copy(update={} if service.remote else {"practice_seconds": 0})
+        new_club = partial(
+            Club,
+            clocks=clocks,
+            limits=config.limits,
+            slows_floods=service.remote,
+            tables=tables,
+            database=database,
+            outbox=outbox,
+            time=time,
+            uptime=uptime,
+            random=random,
+        )
+        self.directory: Directory = Directory(service.name, database, new_club)
+        self.measuring = Measuring(service, self.directory, database, workers.measuring, config, time)
+        for_handlers = {
+            Service: service,
+            Directory: self.directory,
+            Workers: workers,
+            Drawing: drawing,
+            Random: random,
+        }
+        dispatcher = Dispatcher(service, self.directory, database, drawing, time, retry, for_handlers)
+        self.inbox = Inbox(notes, self.directory, dispatcher, outbox, drawing, uptime, tasks)
+
+    @contextlib.asynccontextmanager
+    async def loaded(self) -> AsyncIterator["App"]:
+        """With the stored tables taken up, and all that they still owe the chat."""
+        await self.directory.load(self.service.owns)
+        await self.outbox.load()
+        try:
+            yield self
+        finally:
+            self.uptime.stop("chat")
+            for timer in self.directory.timers():
+                timer.cancel()
+            await self.measuring.stop()
+            await self.tasks.stop()
+            await self.outbox.close()
+
+    def _resumed(self) -> None:
+        self.measuring.start()
+        for timer in self.directory.timers():
+            timer.restart()
+
+    def _published(self, outcome: Outcome) -> None:
+        if outcome.games:
+            self.measuring.wake()
+
+
 @contextlib.asynccontextmanager
-async def desks(
-    config: Config, services: Sequence[Service], now: Callable[[], float] = time.time, *, own: bool = False
-) -> AsyncIterator[list[Desk]]:
+async def opened(
+    config: Config, services: Sequence[Service], world: World, *, own: bool = False
+) -> AsyncIterator[list[App]]:
     """Everything but the services' own loops. With `own`, no other process may run the same tables."""
     shares = {
         Share.of(service.name, service.shards.count, shard): service.name
@@ -32,40 +124,56 @@ async def desks(
         for shard in service.shards.ids
         if own
     }
+    apps: list[App] = []
+
+    def database_is(well: bool) -> None:
+        for app in apps:
+            (app.uptime.resume if well else app.uptime.stop)("database")
+
     async with contextlib.AsyncExitStack() as stack:
-        database = await stack.enter_async_context(Database.open(config.storage.url, shares))
+        database = await stack.enter_async_context(Database.open(config.storage.url, shares, database_is))
         workers = stack.enter_context(
             contextlib.closing(Workers(config.workers.live, config.workers.measuring))
         )
-        easel = stack.enter_context(contextlib.closing(Easel()))
-        opened = [Desk(config, service, database, workers, easel, now) for service in services]
-        for desk in opened:
-            stack.push_async_callback(desk.house.delivery.close)
-            await stack.enter_async_context(desk.open())
-        yield opened
+        drawing = stack.enter_context(contextlib.closing(Drawing()))
+        for service in services:
+            app = App(
+                config, service, await _notes(database, service.name), database, workers, drawing, world
+            )
+            apps.append(await stack.enter_async_context(app.loaded()))
+        yield apps
 
 
-async def serve(config: Config, services: Sequence[Service]) -> None:
+async def serve(config: Config, services: Sequence[Service], world: World) -> None:
     """Runs until it is cancelled, one of the services ends, or another process has taken its tables."""
-    async with desks(config, services, own=True) as opened:
-        for desk in opened:
-            tables = sum(len(club.tables) for club in desk.clubs.values())
-            log.info("Serving %s. Open tables: %s", desk.house.service.name, tables)
-        _limber_up()
-        loops = [asyncio.create_task(desk.house.service.run(desk)) for desk in opened]
-        loops.append(asyncio.create_task(opened[0].house.database.keep_shares()))
-        if any(service.remote for service in services):
-            loops.append(asyncio.create_task(opened[0].house.easel.painter.run()))
-        try:
-            done, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
-        finally:
-            for loop in loops:
-                loop.cancel()
-            await asyncio.wait(loops, timeout=_GOODBYE_SECONDS)
+    async with opened(config, services, world, own=True) as apps:
+        await run(apps)
 
 
-def _limber_up() -> None:
+async def run(apps: Sequence[App]) -> None:
+    for app in apps:
+        tables = sum(len(club.tables) for club in app.directory.clubs.values())
+        log.info("Serving %s. Open tables: %s", app.service.name, tables)
+    _warm_up()
+    loops = [asyncio.create_task(app.service.run(app.inbox)) for app in apps]
+    loops.append(asyncio.create_task(apps[0].database.keep_shares()))
+    if any(app.service.remote for app in apps):
+        loops.append(asyncio.create_task(apps[0].drawing.process.run()))
+    try:
+        done, _ = await asyncio.wait(loops, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for loop in loops:
+            loop.cancel()
+        await asyncio.wait(loops, timeout=_GOODBYE_SECONDS)
+
+
+async def _notes(database: Database, service: str) -> Notes:
+    rows = await database.read(lambda connection: clubs.notes(connection, service))
+    return Notes(rows, lambda key, value: database.write(lambda c: clubs.set_note(c, service, key, value)))
+
+
+def _warm_up() -> None:
     """Pays now for what would otherwise hold up somebody's move."""
     commands.every()
     # A full collection stops every table while it runs. What is here now is mostly here for good, and play

@@ -19,6 +19,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from engine.refusal import Refusal
+from engine.text import decoded
 
 _MAX_BYTES = 100_000
 _SECRETS = {
@@ -188,8 +189,8 @@ def _toml(path: Path) -> dict[str, Any]:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
         if len(data) > _MAX_BYTES:
-            raise Refusal(f"{path}: a config file is at most {_MAX_BYTES:,} bytes.")
-        text = _decoded(data).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+            raise Refusal(f"A config file is at most {_MAX_BYTES:,} bytes.")
+        text = decoded(data).rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:  # as it is when it has been copied from a web page or a chat
@@ -198,11 +199,5 @@ def _toml(path: Path) -> dict[str, Any]:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{path} is not TOML: {error}.") from None
-
-
-def _decoded(data: bytes) -> str:
-    """The text, in whichever encoding a Windows editor saved it."""
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None

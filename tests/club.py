@@ -7,6 +7,7 @@ from bot.config import Config
 from bot.services.terminal.console import CLUB, Console
 from engine import notation
 from engine.plays import legal_plays
+from tests.world import world_for
 
 
 def config_for(folder, **sections):
@@ -19,10 +20,27 @@ def config_for(folder, **sections):
 class ConsoleClub:
     club = CLUB
 
-    def __init__(self):
+    def __init__(self, config, service=Console, world=None):
         self.output, self.messages = [], []
-        self.service = Console(self._show)
-        self.desk = None
+        self.config, self.world = config, world or world_for(config)
+        self.time = self.world.time
+        self.service = service(self._show, config.console.moderators, self.world.random)
+        self.app = None
+
+    @contextlib.asynccontextmanager
+    async def running(self):
+        async with app.opened(self.config, [self.service], self.world) as (self.app,):
+            await self.service.start(self.app.inbox)
+            yield self
+
+    async def wait(self, seconds):
+        """Lets that much time pass, and returns all the text that it caused."""
+        start = len(self.output)
+        await self.time.skip(seconds, self.app.inbox.settled)
+        return self.text(start)
+
+    def runner(self, number=1):
+        return self.app.directory.runner(CLUB, number)
 
     def _show(self, output, message):
         self.output.append(output)
@@ -30,7 +48,7 @@ class ConsoleClub:
 
     async def say(self, name, text):
         """Returns the reply, once all that the command caused has been delivered."""
-        return await self.service.hear(self.desk, f"{name}: {text}")
+        return await self.service.hear(self.app.inbox, f"{name}: {text}")
 
     async def do(self, name, text):
         """Says something that must be carried out, and returns all the text that it caused."""
@@ -41,22 +59,22 @@ class ConsoleClub:
 
     async def refused(self, name, text):
         """Says something that must be refused and change nothing, and returns why."""
-        before = self.desk.tables(CLUB)
+        before = self.app.inbox.tables(CLUB)
         reply = await self.say(name, text)
         assert not reply.ok
-        assert self.desk.tables(CLUB) == before
+        assert self.app.inbox.tables(CLUB) == before
         return reply.message.text()
 
     def text(self, start=0):
         return "\n".join(output["text"] for output in self.output[start:] if output["type"] == "message")
 
     def table(self, number=1):
-        return self.desk.table(CLUB, number)
+        return self.app.inbox.table(CLUB, number)
 
     async def start(self, *names, options=""):
         """Opens a table, seats these members and starts it. Returns the order."""
         await self.do(names[0], f"/open {'head-to-head' * (len(names) == 2)} {options}")
-        number = self.desk.table_of(CLUB, names[0]).number
+        number = self.app.inbox.table_meant(CLUB, names[0]).number
         for name in names[1:]:
             await self.do(name, f"/sit {number}")
         await self.do(names[0], "/start")
@@ -81,9 +99,5 @@ class ConsoleClub:
         return game
 
 
-@contextlib.asynccontextmanager
-async def console_club(config):
-    club = ConsoleClub()
-    async with app.desks(config, [club.service]) as (club.desk,):
-        await club.service.start(club.desk)
-        yield club
+def console_club(config, world=None):
+    return ConsoleClub(config, world=world).running()

@@ -2,13 +2,17 @@
 
 import asyncio
 import contextlib
+import itertools
 import uuid
 
 from bot import app, commands
-from bot.chat import Member, Receipt, Request
-from bot.service import Service, Shards
+from bot.chat.posts import Receipt
+from bot.chat.requests import Member, Request
+from bot.chat.service import Service, Shards
+from bot.runtime.world import World
 from engine import notation
 from engine.plays import legal_plays
+from tests.world import world_for
 
 CLUB = "club"
 
@@ -17,30 +21,31 @@ class MemoryChat(Service):
     name = "memory"
 
     def __init__(self, shards=None):
-        self.desk = None
+        self.clubs = None
         self.posts = []
         self.trouble = None  # is awaited with each post before it is shown, and may raise or hang
         self.ready = asyncio.Event()
+        self._ids = itertools.count()
         self._shards = shards or Shards()
 
     @property
     def shards(self):
         return self._shards
 
-    async def run(self, desk):
-        self.attach(desk)
+    async def run(self, clubs):
+        self.attach(clubs)
         await asyncio.Event().wait()
 
-    def attach(self, desk):
-        self.desk = desk
-        desk.connected()
+    def attach(self, clubs):
+        self.clubs = clubs
+        clubs.connected()
         self.ready.set()
 
-    async def deliver(self, post, deadline):
+    async def deliver(self, post, seconds_left):
         if self.trouble:
             await self.trouble(post)
         self.show(post)
-        return Receipt(post.key)
+        return Receipt(f"message {next(self._ids)}")
 
     def show(self, post):
         self.posts.append(post)
@@ -49,7 +54,9 @@ class MemoryChat(Service):
         """The reply, as soon as there is one. What the command owes the table may still be on its way."""
         command, typed = commands.split(text)
         member, id = Member(name, name, moderator), uuid.uuid4().hex if id is None else id
-        return await self.desk.request(Request(club=club, member=member, command=command, typed=typed, id=id))
+        return await self.clubs.request(
+            Request(club=club, member=member, command=command, typed=typed, id=id)
+        )
 
     async def do(self, name, text, club=CLUB):
         reply = await self.say(name, text, club)
@@ -58,7 +65,7 @@ class MemoryChat(Service):
     async def start(self, *names, club=CLUB):
         """Opens a table, seats these members, and returns its number once its first game has begun."""
         await self.do(names[0], f"/open {'head-to-head' * (len(names) == 2)}", club)
-        number = self.desk.table_of(club, names[0]).number
+        number = self.clubs.table_meant(club, names[0]).number
         for name in names[1:]:
             await self.do(name, f"/sit {number}", club)
         await self.do(names[0], "/start", club)
@@ -70,10 +77,13 @@ class MemoryChat(Service):
         return await self.say(*next_command(self.table(number, club)), club)
 
     def table(self, number, club=CLUB):
-        return self.desk.table(club, number)
+        return self.clubs.table(club, number)
 
     def owes(self, number, club=CLUB):
-        return self.desk.house.delivery.owes(club, number)
+        return self.clubs.owes(club, number)
+
+    def runner(self, number, club=CLUB):
+        return self.app.directory.runner(club, number)
 
     def boards(self, number):
         return [post for post in self.posts if post.kind == "turn" and post.table.number == number]
@@ -87,7 +97,7 @@ def next_command(view):
     return wait.player, {"cube": f"/take {wait.cube}", "resignation": "/decline"}.get(wait.kind, "/roll")
 
 
-async def until(condition, seconds=30):
+async def until(condition, seconds=60):
     """Waits for what other tasks bring about, and fails if `seconds` are not enough."""
     async with asyncio.timeout(seconds):
         while not (result := condition()):
@@ -96,8 +106,23 @@ async def until(condition, seconds=30):
 
 
 @contextlib.asynccontextmanager
-async def memory_club(config, chat=None):
+async def served(config, chat):
+    """As `chouette run` serves it: in real time, and with the drawing process."""
+    async with app.opened(config, [chat], World(), own=True) as (chat.app,):
+        running = asyncio.create_task(app.run([chat.app]))
+        try:
+            await chat.ready.wait()
+            yield chat
+        finally:
+            running.cancel()
+            await asyncio.wait([running])
+
+
+@contextlib.asynccontextmanager
+async def memory_club(config, chat=None, world=None):
     chat = chat or MemoryChat()
-    async with app.desks(config, [chat], own=True) as (desk,):
-        chat.attach(desk)
+    world = world or world_for(config)
+    async with app.opened(config, [chat], world, own=True) as (chat.app,):
+        chat.time = world.time
+        chat.attach(chat.app.inbox)
         yield chat

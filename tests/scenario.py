@@ -3,27 +3,21 @@
 A service's test hands in a stage with:
 
     ids                    the service's id for each of "ann", "bo", "cy" and "di"
-    desk, club             the running bot's desk, and the service's id for the club
+    app, time, club        the running bot, its time, and the service's id for the club
     await say(name, text)  sends "/move 8/5 6/5" as a member would; returns once the bot has dealt with it.
                            "mod" is a moderator. /suggest and /team go where a team member would send them
     await seen(name)       all the text that this member can read by now, wherever it is
 """
 
-import asyncio
 import re
 import subprocess
 
 from engine import notation
 from engine.analysis import evaluator
 from engine.plays import legal_plays
+from tests.memory_chat import until
 
 NAMES = ("ann", "bo", "cy", "di")
-
-
-async def until(condition, seconds=60):
-    async with asyncio.timeout(seconds):
-        while not condition():
-            await asyncio.sleep(0.02)
 
 
 class Evening:
@@ -33,23 +27,23 @@ class Evening:
 
     @property
     def view(self):
-        return self.stage.desk.table(self.stage.club, 1)
+        return self.stage.app.inbox.table(self.stage.club, 1)
 
     @property
     def seed(self):
         """The live game's, which only a test can see."""
-        return self.stage.desk.clubs[self.stage.club].tables[1].table.game.seeds.seal.server_seed
+        return self.stage.app.directory.clubs[self.stage.club].tables[1].table.game.seeds.seal.server_seed
 
     async def say(self, member, text):
         await self.stage.say(self.names.get(member, member), text)
 
     async def seen(self, member):
-        await self.stage.desk.settled()
+        await self.stage.app.inbox.settled()
         return await self.stage.seen(self.names.get(member, member))
 
     async def next_game(self, last=None):
         await until(lambda: self.view.game not in (None, last))
-        await self.stage.desk.settled()
+        await self.stage.app.inbox.settled()
         return self.view.game, self.view.order
 
     async def play_until(self, reached):
@@ -110,10 +104,11 @@ async def play_an_evening(stage):
     first, (box, captain, taker, sleeper) = await evening.next_game()
     await evening.confer()
     await evening.play_until(lambda wait: (wait.player, wait.kind) == (box, "roll"))
+    await say("mod", "/club cube_seconds:300")
     await say(box, "/double")
     await say(taker, "/take")
     await say(captain, "/drop")
-    await say("mod", "/club cube_seconds:0.1")
+    await stage.time.skip(300, stage.app.inbox.settled)
     await until(lambda: [cube.member for cube in evening.view.cubes] == [taker])
     await say("mod", "/club cube_seconds:600")
     assert "ran out of time" in await seen(sleeper)
@@ -122,7 +117,7 @@ async def play_an_evening(stage):
 
     second, order = await evening.next_game(first)
     assert order == (box, taker, sleeper, captain)
-    totals = stage.desk.clubs[stage.club].tables[1].table.sheet.totals
+    totals = stage.app.directory.clubs[stage.club].tables[1].table.sheet.totals
     assert totals[taker] in (-4, -6)  # a gammon, or worse, on a cube of two
     assert totals == {box: 2 - totals[taker], captain: -1, taker: totals[taker], sleeper: -1}
     await evening.confer()

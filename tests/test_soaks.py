@@ -1,6 +1,6 @@
 """Small samples of the long runs in tests/bench."""
 
-from bot import delivery
+from bot.runtime.retry import Retry
 from tests.bench import history, kills, load, outage
 from tests.databases import postgres, url
 
@@ -13,9 +13,8 @@ async def test_nothing_is_lost_or_done_twice_over_a_few_kills(url):
     assert result.interrupted > 0
 
 
-async def test_every_table_resumes_after_a_short_outage(monkeypatch):
-    monkeypatch.setattr(delivery, "_PATIENCE", 0.5)
-    result = await outage.soak(0.2)
+async def test_every_table_resumes_after_a_short_outage():
+    result = await outage.soak(0.2, Retry(patience=0.5))
     assert result.played == 1
     assert tuple(result.resumed) == outage.ANSWERS
 

@@ -10,7 +10,7 @@ from bot.cli import subcommand
 @click.option("--faces", default=2, show_default=True, help="On each die, 2 to 20.")
 def blots(men: int, faces: int) -> None:
     """Solve the blot-avoiding solitaire exactly."""
-    from bot.messages.strategy import report
+    from bot.wording.strategy import report
     from engine.blots.rules import Puzzle
     from engine.blots.solver import solve
 

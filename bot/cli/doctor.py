@@ -11,8 +11,8 @@ from bot.cli import load_config, subcommand
 from engine.refusal import Refusal
 
 if TYPE_CHECKING:
+    from bot.chat.service import Finding
     from bot.config import Config
-    from bot.service import Finding
 
 
 @subcommand("doctor")
@@ -38,21 +38,23 @@ def doctor() -> None:
 
 async def _findings(config: "Config") -> AsyncIterator["Finding"]:
     from bot import app
+    from bot.chat.service import Finding
     from bot.cli.run import configured
-    from bot.service import Finding
+    from bot.runtime.world import World
 
+    world = World()
     yield Finding("The config is in order.")
     try:
-        services = configured(config)
+        services = configured(config, world)
     except Refusal as refusal:
         services = []
         yield Finding(str(refusal), fault=True)
     try:
-        async with app.desks(config, services) as desks:
+        async with app.opened(config, services, world) as apps:
             yield Finding(f"The database is up to date: {config.storage.file or 'PostgreSQL'}.")
-            for desk in desks:
+            for each in apps:
                 try:
-                    findings = await desk.house.service.examine(desk)
+                    findings = await each.service.examine(each.inbox)
                 except Refusal as refusal:
                     findings = [Finding(str(refusal), fault=True)]
                 for finding in findings:

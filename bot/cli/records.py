@@ -42,8 +42,8 @@ def verify(source: str) -> None:
 @subcommand("games")
 def games() -> None:
     """List the finished games, oldest first."""
-    from bot.message import said
-    from bot.messages.dice import listed_game
+    from bot.chat.message import said
+    from bot.wording.dice import listed_game
     from storage import games as stored
     from storage.database import Database
 

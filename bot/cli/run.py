@@ -10,8 +10,9 @@ from bot.cli import load_config, subcommand, until_stopped
 from engine.refusal import Refusal
 
 if TYPE_CHECKING:
+    from bot.chat.service import Service, Shards
     from bot.config import Config
-    from bot.service import Service, Shards
+    from bot.runtime.world import World
 
 _MOST_SHARDS = 1024
 
@@ -20,30 +21,32 @@ _MOST_SHARDS = 1024
 @click.option("--shards", metavar="IDS/COUNT", help="Serve only these of Discord's shards, such as 0-3/8.")
 def run(shards: str | None) -> None:
     """Run the bot, on every service that is configured."""
-    from bot import app, logs
+    from bot import app
+    from bot.runtime import logs
+    from bot.runtime.world import World
 
-    config = load_config()
-    services = configured(config, read_shards(shards) if shards is not None else None)
+    config, world = load_config(), World()
+    services = configured(config, world, read_shards(shards) if shards is not None else None)
     logs.begin(config)
-    until_stopped(app.serve(config, services))
+    until_stopped(app.serve(config, services, world))
     logging.getLogger(__name__).info("Stopped. Every open table goes on at the next start")
 
 
-def configured(config: "Config", shards: "Shards | None" = None) -> list["Service"]:
+def configured(config: "Config", world: "World", shards: "Shards | None" = None) -> list["Service"]:
     """A service's library is imported only if it is used. Matrix goes with shard 0, so that it runs once."""
-    from bot.service import Shards
+    from bot.chat.service import Shards
 
     services: list[Service] = []
     if config.discord.token:
         from bot.services.discord.service import DiscordService
 
-        services.append(DiscordService(config, shards or Shards()))
+        services.append(DiscordService(config, world, shards or Shards()))
     elif shards:
         raise Refusal("--shards divides Discord's servers, and there is no DISCORD_TOKEN in the environment.")
     if config.matrix and (shards is None or 0 in shards.ids):
         from bot.services.matrix.service import MatrixService
 
-        services.append(MatrixService(config))
+        services.append(MatrixService(config, world))
     if not services:
         raise Refusal(
             "No chat service is configured. Set DISCORD_TOKEN in the environment, or add a [matrix] section"
@@ -54,7 +57,7 @@ def configured(config: "Config", shards: "Shards | None" = None) -> list["Servic
 
 def read_shards(text: str) -> "Shards":
     """Shards as in `0-3/8`, `5/8` or `0,2,4-5/8`."""
-    from bot.service import Shards
+    from bot.chat.service import Shards
 
     span = r"[0-9]{1,4}(?:-[0-9]{1,4})?"
     if match := re.fullmatch(rf"({span}(?:,{span})*)/([0-9]{{1,4}})", "".join(text.split())):

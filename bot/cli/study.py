@@ -27,7 +27,7 @@ def review(file: str, as_json: bool) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from bot.messages.mistakes import report
+    from bot.wording.mistakes import report
     from engine.analysis import review as reviews
     from engine.analysis.study import Study
 

@@ -10,9 +10,11 @@ from bot.cli import load_config, subcommand, until_stopped
 def console(as_json: bool) -> None:
     """Be every member of a club: each line is NAME: /command."""
     from bot.app import serve
+    from bot.runtime.world import World
     from bot.services.terminal import console as service
 
-    until_stopped(serve(load_config(), [service.Console(service.as_json if as_json else service.as_text)]))
+    config, world, show = load_config(), World(), service.as_json if as_json else service.as_text
+    until_stopped(serve(config, [service.Console(show, config.console.moderators, world.random)], world))
 
 
 @subcommand("play")
@@ -31,6 +33,7 @@ def play(bots: int | None, level: str | None, match: int | None, jacoby: bool, b
     With no option, the table that you left last time goes on.
     """
     from bot.app import serve
+    from bot.runtime.world import World
     from bot.services.terminal.player import Player
 
     if match and (jacoby or beavers or (bots or 1) > 1):
@@ -38,4 +41,4 @@ def play(bots: int | None, level: str | None, match: int | None, jacoby: bool, b
     house_rules = f"match:{match}" if match else f"jacoby:{jacoby} beavers:{beavers}"
     afresh = any([bots, level, match, jacoby, beavers])
     player = Player(bots or (1 if match else 2), level or "club", house_rules, afresh=afresh)
-    until_stopped(serve(load_config(), [player]))
+    until_stopped(serve(load_config(), [player], World()))

@@ -17,11 +17,11 @@ def worker(processes: int | None) -> None:
     import contextlib
     import logging
     import secrets
-    import time
 
-    from bot import logs
-    from bot.moderation.measurer import Measurer
-    from bot.workers import Pool
+    from bot.fair_play.job_queue import QueueWorker
+    from bot.runtime import logs
+    from bot.runtime.time import Time
+    from bot.runtime.workers import Pool
     from storage.database import Database
 
     config = load_config()
@@ -32,10 +32,10 @@ def worker(processes: int | None) -> None:
         async with Database.open(config.storage.url) as database:
             with contextlib.closing(Pool(size, nice=19)) as pool:
                 logging.getLogger(__name__).info("Measuring finished games, %s at a time", size)
-                async with asyncio.TaskGroup() as measurers:
+                async with asyncio.TaskGroup() as workers:
                     for _ in range(size):
-                        measurers.create_task(
-                            Measurer(database, pool, secrets.token_hex(8), time.time).work()
+                        workers.create_task(
+                            QueueWorker(database, pool, secrets.token_hex(8), Time().now).work()
                         )
 
     until_stopped(work())

@@ -1,19 +1,20 @@
-"""The chat commands. Each is declared once, with `@command`, in any module of this package.
+"""The chat commands. Each is declared once, with `@command`, in a module of its group's folder.
 
 Slash commands, the text parser, /help and the manual's reference are all derived from the declarations.
 """
 
 import difflib
 import importlib
+import inspect
 import pkgutil
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, TypeVar, get_args
 
+from bot.chat.message import Message, one_line
+from bot.clubs.limits import Cost
 from bot.commands.arguments import Argument, bind
-from bot.limits import Cost
-from bot.message import Message, one_line
 from engine.refusal import Refusal
 
 Group = Literal["lobby", "play", "dice", "study", "conduct", "moderators"]
@@ -28,6 +29,7 @@ class Command:
     help: str  # one sentence of at most 100 characters
     arguments: tuple[Argument, ...]
     handler: Handler  # takes a Call, and the arguments by name
+    needs: Mapping[str, type]  # its keyword-only parameters, for which the dispatcher hands in that part
     short: tuple[str, ...]  # other names, where commands are typed
     public: bool  # its answer is for all to see
     discreet: bool  # it is refused where the whole club can read it being typed
@@ -63,7 +65,9 @@ def command(
     cost: Cost | None = "commands",
 ) -> Callable[[H], H]:
     def declare(handler: H) -> H:
-        _declared.append(Command(name, group, help, arguments, handler, short, public, discreet, cost))
+        parameters = inspect.signature(handler).parameters.values()
+        needs = {each.name: each.annotation for each in parameters if each.kind is each.KEYWORD_ONLY}
+        _declared.append(Command(name, group, help, arguments, handler, needs, short, public, discreet, cost))
         return handler
 
     return declare
@@ -72,8 +76,9 @@ def command(
 @cache
 def every() -> tuple[Command, ...]:
     """By group, then by module, then as they are declared."""
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
+    for group in get_args(Group):
+        for module in pkgutil.iter_modules(importlib.import_module(f"{__name__}.{group}").__path__):
+            importlib.import_module(f"{__name__}.{group}.{module.name}")
     return tuple(sorted(_declared, key=lambda c: (get_args(Group).index(c.group), c.handler.__module__)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.message import one_line
+from bot.chat.message import one_line
 from engine.refusal import Refusal
 
 MAX_TYPED = 1000
@@ -35,6 +35,14 @@ class Argument:
         if self.named_only:
             return f"[{self.name}:{values or '…'}]"
         return self.name.upper() if self.required else f"[{values or self.name}]"
+
+    def completes(self, group: str) -> bool:
+        """Whether the club offers its values. In play a member may be a practice bot, or "all"."""
+        return (
+            self.kind == "play"
+            or self.name in ("table", "command")
+            or (self.kind, group) == ("member", "play")
+        )
 
     def value(self, text: str) -> object:
         """What `text` means for this argument, or None if it is not of its kind."""

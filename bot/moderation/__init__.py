@@ -1,1 +1,1 @@
-"""Reports, fair play, void games and erasure. Who is a moderator, and every sanction, is the chat's own."""
+"""Reports, void games and erasure. Who is a moderator, and every sanction, is the chat's own."""

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.call import Call
-from bot.club import Club
+from bot.clubs.call import Call
+from bot.clubs.club import Club
 from bot.moderation.reporting import HOUR
-from bot.tables.sitting import Sitting
+from bot.tables.state import TableState
 from engine.dice import PlayerSeed
 from engine.events import Answer, Double, Event, Roll
 from engine.refusal import Refusal
@@ -22,8 +22,8 @@ _GAMES_AT_ONCE = 5  # every table in the process waits for each such transaction
 
 
 def check_free(club: Club, member: str) -> None:
-    if runner := club.table_of(member):
-        raise Refusal(f"You are sitting at table {runner.sitting.number}. `/leave` it first.")
+    for runner in club.tables.of(member):
+        raise Refusal(f"You are sitting at table {runner.number}. `/leave` it first.")
     for runner in club.tables.values():
         if (game := runner.table.game) and member in game.order:
             raise Refusal(
@@ -33,7 +33,7 @@ def check_free(club: Club, member: str) -> None:
 
 async def forget(call: Call) -> None:
     """The member's own row goes last, so that an erasure that was cut short can be asked for again."""
-    club, database, row = call.club, call.house.database, call.visitor.id
+    club, database, row = call.club, call.club.database, call.profile.id
 
     async def disown_some(connection: AsyncConnection) -> bool:
         theirs = await games.latest(connection, club.id, row, _GAMES_AT_ONCE)
@@ -42,20 +42,20 @@ async def forget(call: Call) -> None:
         return bool(theirs)
 
     async def erase(connection: AsyncConnection) -> None:
-        member, now = await members.get(connection, club.id, call.member.id), call.house.now()
+        member, now = await members.get(connection, club.id, call.member.id), call.club.time.now()
         assert member is not None
         await erasure.erase(connection, club.id, member, now, spare_since=now - HOUR)
 
-    async with club.gavel:
+    async with club.one_ruling:
         fresh = f"former-{secrets.token_hex(4)}"
         alias = Alias(call.member.id, await database.write(lambda c: erasure.pseudonym(c, row, fresh)))
-        for runner in [runner for runner in club.tables.values() if alias.real in runner.sitting.names]:
+        for runner in [runner for runner in club.tables.values() if alias.real in runner.state.names]:
             with contextlib.suppress(Refusal):  # it has closed in the meantime
-                await runner.change(alias.in_sitting)
+                await runner.change(alias.in_table)
         while await database.write(disown_some):
             pass
         await call.write(erase)
-        club.visitors.pop(alias.real, None)
+        club.roster.profiles.pop(alias.real, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +80,9 @@ class Alias:
             game, record=record, suggestions=tuple(replace(s, by=self._id(s.by)) for s in game.suggestions)
         )
 
-    def in_sitting(self, sitting: Sitting) -> Sitting:
+    def in_table(self, state: TableState) -> TableState:
         """Of a table that they have left, where the score sheet and the last lineup remember them."""
-        table = sitting.table
+        table = state.table
         sheet, lineup = table.sheet, table.lineup
         lines = tuple((game, self._keys(points)) for game, points in sheet.lines)
         sheet = replace(sheet, totals=self._keys(sheet.totals), lines=lines)
@@ -90,7 +90,7 @@ class Alias:
             lineup, players=self._ids(lineup.players), seeds=self._seeds(lineup.seeds)
         )
         return replace(
-            sitting, table=replace(table, sheet=sheet, lineup=lineup), names=self._names(sitting.names)
+            state, table=replace(table, sheet=sheet, lineup=lineup), names=self._names(state.names)
         )
 
     def _roll(self, roll: Roll) -> Roll:

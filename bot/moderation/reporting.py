@@ -6,11 +6,12 @@ from collections.abc import Awaitable, Callable
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import delivery
-from bot.chat import Post, Quoted
-from bot.club import Club
-from bot.message import counted, one_line
-from bot.messages import reports as words
+from bot.chat.message import counted, one_line
+from bot.chat.posts import Post
+from bot.chat.requests import Quoted
+from bot.clubs.club import Club
+from bot.delivery.outbox import storing
+from bot.wording import reports as words
 from engine.refusal import Refusal
 from storage import reports
 from storage.database import Job
@@ -25,7 +26,7 @@ Writer = Callable[[Job[list[Post]]], Awaitable[list[Post]]]
 
 async def file(club: Club, write: Writer, reporter: str, quoted: Quoted | None, reason: str) -> None:
     """Only a message's first report is announced. One that was dealt with stays so, unless it is edited."""
-    now, message = club.house.now(), _snapshot(quoted) if quoted else Snapshot()
+    now, message = club.time.now(), _snapshot(quoted) if quoted else Snapshot()
 
     async def store(connection: AsyncConnection) -> list[Post]:
         report = await reports.of_message(connection, club.id, message.message_id)
@@ -41,14 +42,14 @@ async def file(club: Club, write: Writer, reporter: str, quoted: Quoted | None, 
         if complaint not in await reports.complaints_of(connection, club.id, report.number, reporter):
             await _check_allowance(connection, club, reporter, now)
             await reports.complain(connection, club.id, report.number, reporter, complaint, now)
-        await delivery.storing(club.id, posts)(connection)
+        await storing(club.id, posts)(connection)
         return posts
 
-    club.house.delivery.send(await write(store))
+    club.outbox.send(await write(store))
 
 
 async def caught(club: Club, quoted: Quoted, rule: str) -> None:
-    await file(club, club.house.database.write, _FILTER, quoted, f"AutoMod: {one_line(rule, 100)}")
+    await file(club, club.database.write, _FILTER, quoted, f"AutoMod: {one_line(rule, 100)}")
 
 
 async def _shows(connection: AsyncConnection, club: Club, report: reports.Report, message: Snapshot) -> bool:
@@ -59,7 +60,7 @@ async def _shows(connection: AsyncConnection, club: Club, report: reports.Report
 async def _check_allowance(connection: AsyncConnection, club: Club, reporter: str, now: float) -> None:
     if reporter == _FILTER:
         return
-    limit = club.house.config.limits.reports_an_hour
+    limit = club.limits.reports_an_hour
     made = await reports.made_since(connection, club.id, reporter, now - HOUR)
     if len(made) >= limit:
         wait = counted(math.ceil((made[-limit] + HOUR - now) / 60), "minute")

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from bot.club import Club
+from bot.clubs.club import Club
 from engine import turns
 from engine.refusal import Refusal
 from storage import members
@@ -11,13 +11,13 @@ from storage.members import Standing, Status
 
 async def change(club: Club, member: str, status: Status, until: float | None = None) -> None:
     """Stores only what is news, because a service tells all that it knows each time it starts."""
-    database, new = club.house.database, Standing(status, until if status == "timed out" else None)
+    database, new = club.database, Standing(status, until if status == "timed out" else None)
     known = await database.read(lambda connection: members.get(connection, club.id, member))
     # That a stranger comes or goes is no business of the club's.
     if known.standing != new if known else status in ("banned", "timed out"):
         await database.write(lambda connection: members.set_standing(connection, club.id, member, new))
-        club.visitors.pop(member, None)
-    if status in ("banned", "left") and (runner := club.table_of(member)):
+        club.roster.profiles.pop(member, None)
+    for runner in club.tables.of(member) if status in ("banned", "left") else ():
         with contextlib.suppress(Refusal):  # they left by themselves in the same instant
             await runner.play(
                 lambda table: turns.leave(table, member, "left" if status == "left" else "removed")

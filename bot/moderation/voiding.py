@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import delivery
-from bot.call import Call
-from bot.chat import Post
-from bot.message import line, one_line, said, strong
+from bot.chat.message import line, one_line, said, strong
+from bot.chat.posts import Post
+from bot.clubs.call import Call
+from bot.delivery.outbox import storing
 from bot.tables.runner import Runner
 from engine import turns
 from engine.record import Record
@@ -21,7 +21,7 @@ from storage.rulings import Ruling
 
 async def void(call: Call, id: str, reason: str) -> str:
     """Returns what to tell the moderator. Who it was goes into the log, and not into the public record."""
-    ruling = Ruling(call.house.now(), call.member.id, f"game {id}", "void", reason)
+    ruling = Ruling(call.club.time.now(), call.member.id, f"game {id}", "void", reason)
     for runner in call.club.tables.values():
         if runner.table.game and runner.table.game.id == id:
             await _void_live(call, runner, id, ruling)
@@ -61,13 +61,13 @@ async def _void_finished(call: Call, game: StoredGame, ruling: Ruling) -> str:
         if corrected := await _earned_its_entries(connection, record):
             await ladder.withdraw(connection, key)
         await rulings.add(connection, club.id, ruling)
-        await delivery.storing(club.id, [post])(connection)
+        await storing(club.id, [post])(connection)
 
     if runner := club.tables.get(game.table):
         await call.play(runner, lambda table: _without(table, record), store)
     else:
         await call.write(store)
-    call.house.delivery.send([club.addressed(post, game.table)])
+    call.club.outbox.send([club.addressed(post, game.table)])
     if not corrected:
         return f"Game {record.game} is void. That changes nothing on the ladder."
     return f"Game {record.game} is void, and {'its match' if record.match_id else 'it'} is off the ladder."

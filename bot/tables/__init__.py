@@ -1,1 +1,1 @@
-"""Live tables: their state, clocks and practice bots."""
+"""One table: applying a change, committing and publishing it; its clocks and its practice bots."""

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat import Post
-from bot.tables.posts import Teller
-from bot.tables.sitting import Sitting
+from bot.chat.posts import Post
+from bot.runtime.time import Time
+from bot.tables.posts import PostWriter
+from bot.tables.state import TableState
 from engine import record as records
 from engine.news import Ended, MatchEnded, Suggestion
 from engine.record import Record
@@ -17,7 +18,7 @@ from storage import games, ladder
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    sitting: Sitting
+    state: TableState
     posts: list[Post]
     at: float
     new_ids: list[str]
@@ -27,12 +28,13 @@ class Outcome:
     async def store(self, connection: AsyncConnection, club: int) -> None:
         await games.reserve(connection, self.new_ids)
         for record, suggestions in self.games:
-            await games.add(connection, club, self.sitting.number, record, suggestions, self.at)
+            await games.add(connection, club, self.state.number, record, suggestions, self.at)
         for key, points in self.ladder.items():
             await ladder.enter(connection, club, key, points, self.at)
 
 
-def of(club: str, before: Sitting | None, after: Sitting, now: float) -> Outcome:
+def of(club: str, before: TableState | None, after: TableState, time: Time) -> Outcome:
+    now, steady = time.now(), time.steady()
     table, news = after.table.told()
     ended = [item for item in news if isinstance(item, Ended)]
     finished = [(_record(after, item, now), item.suggestions) for item in ended]
@@ -40,27 +42,27 @@ def of(club: str, before: Sitting | None, after: Sitting, now: float) -> Outcome
     points |= {m.match.id: m.match.points(m.winner) for m in news if isinstance(m, MatchEnded) and m.rated}
 
     keys = [turn_of(table.game), *(wait.key for wait in waiting(table))] if table.game else []
-    opened = {key: after.opened.get(key, now) for key in keys}
+    opened = {key: after.opened.get(key, steady) for key in keys}
     links = {
         game: link for game, link in after.commitment_links.items() if game not in (e.game.id for e in ended)
     }
     shown = after.shown and opened.keys() <= after.opened.keys()
-    teller = Teller(club, replace(after, table=table, opened=opened, commitment_links=links, shown=shown))
-    teller.tell(before, news)
+    writer = PostWriter(club, replace(after, table=table, opened=opened, commitment_links=links, shown=shown))
+    writer.tell(before, news)
 
     new_ids = [seal.game for seal in table.seals if before is None or seal not in before.table.seals]
-    return Outcome(teller.sitting, teller.posts, now, new_ids, finished, points)
+    return Outcome(writer.state, writer.posts, now, new_ids, finished, points)
 
 
-def _record(sitting: Sitting, ended: Ended, now: float) -> Record:
+def _record(state: TableState, ended: Ended, now: float) -> Record:
     game = ended.game
     return replace(
         records.of(game),
         rated=ended.rated,
-        names={player: sitting.name(player) for player in game.order},
-        head_to_head=sitting.table.options.head_to_head,
+        names={player: state.name(player) for player in game.order},
+        head_to_head=state.table.options.head_to_head,
         match_id=ended.match.id if ended.match else "",
         ended=datetime.fromtimestamp(now, UTC).isoformat(timespec="seconds"),
-        commitment_link=sitting.commitment_links.get(game.id, ""),
-        nonce_link=sitting.nonce_link,
+        commitment_link=state.commitment_links.get(game.id, ""),
+        nonce_link=state.nonce_link,
     )

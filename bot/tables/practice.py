@@ -1,12 +1,11 @@
 """Practice bots at a table: their seats, and what the workers choose for them and for lapsed clocks."""
 
-import secrets
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.tables.sitting import Sitting
-from bot.workers import Pool
+from bot.runtime.workers import Pool
+from bot.tables.state import TableState
 from engine import notation, seating, turns
 from engine.analysis import practice
 from engine.analysis.practice import Level
@@ -17,15 +16,15 @@ from engine.waiting import Wait
 _OWLS = "Tawny Snowy Barn Scops Eagle Pygmy Elf Hawk Boreal Ural Sooty Masked Spotted Barred Pharaoh".split()  # noqa: SIM905
 
 
-def add_bot(sitting: Sitting, level: Level) -> Sitting:
-    owl = next(owl for owl in _OWLS if not sitting.table.seat(f"bot:{owl.lower()}"))
+def add_bot(state: TableState, level: Level) -> TableState:
+    owl = next(owl for owl in _OWLS if not state.table.seat(f"bot:{owl.lower()}"))
     player = f"bot:{owl.lower()}"
-    return sitting.at(seating.sit(sitting.table, Seat(player, bot=level))).named(player, f"{owl}Bot")
+    return state.at(seating.sit(state.table, Seat(player, bot=level))).named(player, f"{owl}Bot")
 
 
-async def decide(pool: Pool, table: Table, wait: Wait) -> Callable[[Table], Table]:
+async def decide(pool: Pool, table: Table, wait: Wait, noise: int) -> Callable[[Table], Table]:
     """What a practice bot does about a decision. The worker is given a position, and never a seed."""
-    game, bot, noise = table.game, wait.player, secrets.randbits(32)
+    game, bot = table.game, wait.player
     seat = table.seat(bot)
     assert game and seat and seat.bot
     level = seat.bot
@@ -54,9 +53,9 @@ async def decide(pool: Pool, table: Table, wait: Wait) -> Callable[[Table], Tabl
     return lambda table: turns.answer(table, bot, reply, [cube.member])
 
 
-async def lapsed_play(pool: Pool, table: Table) -> Play:
+async def lapsed_play(pool: Pool, table: Table, noise: int) -> Play:
     """The engine's best, but only a club player's for one who has walked away."""
     assert table.game is not None
     seat = table.seat(table.game.mover)
     level: Level = "club" if seat and seat.timeouts >= MAX_TIMEOUTS else "champion"
-    return await pool.run(practice.choose_play, table.game.position(), level, secrets.randbits(32))
+    return await pool.run(practice.choose_play, table.game.position(), level, noise)

@@ -1,55 +1,71 @@
 """One open table: it applies one change at a time, commits it, and only then lets it be seen."""
 
 import asyncio
-import contextlib
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot import delivery
-from bot.chat import Post, Receipt
+from bot.chat.view import TableView
+from bot.delivery.outbox import Outbox, storing
+from bot.runtime.time import Time
 from bot.tables import outcome
-from bot.tables.sitting import Sitting
-from bot.tables.timer import Timer
-from bot.tables.view import TableView, view
-from engine import seating, turns
+from bot.tables.clocks import TableClocks
+from bot.tables.outcome import Outcome
+from bot.tables.state import TableState
+from bot.tables.view import view
 from engine.refusal import Refusal
 from engine.table import Table
 from storage import tables
-from storage.database import Job
+from storage.clubs import StoredClub
+from storage.database import Database, Job
 from storage.tables import StoredTable
-
-if TYPE_CHECKING:
-    from bot.club import Club
 
 log = logging.getLogger(__name__)
 
-Step = Callable[[Sitting], Sitting]
+Step = Callable[[TableState], TableState]
 
 
 class Runner:
-    def __init__(self, club: "Club", sitting: Sitting, version: int = 0) -> None:
-        self.club, self.sitting = club, sitting
-        self.timer = Timer(self)
+    def __init__(
+        self,
+        club: StoredClub,
+        state: TableState,
+        version: int,
+        clocks: TableClocks,
+        changed: Callable[["Runner", Outcome | None], None],
+        *,
+        database: Database,
+        outbox: Outbox,
+        time: Time,
+    ) -> None:
+        """`version` is 0 until it has been stored. `changed` has no outcome if the table was read again."""
+        self.club, self.state, self.clocks = club, state, clocks
         self.listed: dict[str, str] = {}  # the turn whose plays each member last saw by number
-        self._version = version  # 0 until it has been stored
+        self._version, self._changed = version, changed
+        self._database, self._outbox, self._time = database, outbox, time
         self._lock = asyncio.Lock()
 
     @property
+    def number(self) -> int:
+        return self.state.number
+
+    @property
     def table(self) -> Table:
-        return self.sitting.table
+        return self.state.table
 
     @property
     def view(self) -> TableView:
-        return view(self.sitting)
+        return view(self.state)
 
     async def change(self, step: Step, *also: Job[object]) -> None:
         """Commands, clocks and practice bots all come in here. `also` goes into the same transaction."""
         # What has been committed must be published, even if whoever asked for it has been cancelled.
         await asyncio.shield(self._change(step, also))
+
+    async def play(self, step: Callable[[Table], Table], *also: Job[object]) -> None:
+        await self.change(lambda state: state.at(step(state.table)), *also)
 
     async def _change(self, step: Step, also: Sequence[Job[object]]) -> None:
         async with self._lock:
@@ -62,14 +78,14 @@ class Runner:
     async def _apply(self, step: Step, also: Sequence[Job[object]]) -> None:
         if self.table.phase == "closed":
             raise Refusal("That table has closed.")
-        stepped = step(self.sitting)
-        if stepped is self.sitting and self._version and not also:
+        stepped = step(self.state)
+        if stepped is self.state and self._version and not also:
             return
-        club, house = self.club, self.club.house
-        result = outcome.of(club.key, self.sitting if self._version else None, stepped, house.now())
-        snapshot = None if result.sitting.table.phase == "closed" else result.sitting.dump()
+        club = self.club
+        result = outcome.of(club.external_id, self.state if self._version else None, stepped, self._time)
+        snapshot = None if result.state.table.phase == "closed" else result.state.dump()
         row = StoredTable(club.id, stepped.number, self._version + 1, snapshot)
-        owe = delivery.storing(club.id, result.posts)
+        owe = storing(club.id, result.posts)
 
         async def store(connection: AsyncConnection) -> None:
             await tables.save(connection, row)
@@ -77,60 +93,21 @@ class Runner:
             for job in (owe, *also):
                 await job(connection)
 
-        await house.database.write(store)
-        self.sitting, self._version = result.sitting, row.version
-        club.changed(self)
-        house.delivery.send(result.posts)
-        self.timer.changed()
-        if result.games:
-            house.game_ended()
+        await self._database.write(store)
+        self.state, self._version = result.state, row.version
+        self._outbox.send(result.posts)
+        self._changed(self, result)
 
     async def _reload(self) -> None:
         """Another process has had the table, which takes a lost lock. What is stored is the truth."""
-        club, number = self.club, self.sitting.number
-        log.warning("Table %s of club %s was changed by another process, and is read again", number, club.key)
-        row = await club.house.database.read(lambda connection: tables.get(connection, club.id, number))
-        if row and row.snapshot:
-            self.sitting, self._version = Sitting.load(row.snapshot), row.version
-        else:
-            self.sitting = self.sitting.at(replace(self.table, phase="closed", seats=(), game=None))
-        club.changed(self)
-        self.timer.restart()
-
-    async def play(self, step: Callable[[Table], Table], *also: Job[object]) -> None:
-        await self.change(lambda sitting: sitting.at(step(sitting.table)), *also)
-
-    def deadline(self) -> float | None:
-        left = self.timer.clocks.left(self.table)
-        return None if left is None else self.club.house.now() + left
-
-    async def delivered(self, post: Post, receipt: Receipt) -> None:
-        if post.kind == "turn" and post.table:
-            self.timer.unseen = False
-            self.timer.start(wait.key for wait in post.table.waiting)
-        elif post.kind == "proof":
-            with contextlib.suppress(Refusal):  # the table has closed
-                await self.change(lambda sitting: _proved(sitting, post, receipt))
-
-    async def lost(self, post: Post) -> None:
-        """Nobody is timed on a board that they never saw, or plays on dice with no public commitment."""
-        if post.kind == "turn":
-            self.timer.unseen = True
-        elif post.commits:
-            with contextlib.suppress(Refusal):
-                await self.play(lambda table: seating.close(table, "its commitment could not be posted"))
-
-    def caught_up(self) -> None:
-        self.timer.start_all()
-
-
-def _proved(sitting: Sitting, post: Post, receipt: Receipt) -> Sitting:
-    """Notes where a commitment stands, and begins the game whose nonce has arrived."""
-    if post.commits and receipt.link and post.commits not in sitting.commitment_links:
-        sitting = replace(sitting, commitment_links=sitting.commitment_links | {post.commits: receipt.link})
-    table = sitting.table
-    if table.phase == "announced" and table.lineup and table.lineup.number == post.lineup:
-        return replace(
-            sitting, table=turns.advance(seating.begin(table, receipt.id)), nonce_link=receipt.link
+        club, number = self.club, self.number
+        log.warning(
+            "Table %s of club %s was changed by another process, and is read again", number, club.external_id
         )
-    return sitting
+        row = await self._database.read(lambda connection: tables.get(connection, club.id, number))
+        if row and row.snapshot:
+            self.state, self._version = TableState.load(row.snapshot), row.version
+        else:
+            self.state = self.state.at(replace(self.table, phase="closed", seats=(), game=None))
+        self.clocks.stop()
+        self._changed(self, None)

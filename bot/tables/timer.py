@@ -1,159 +1,136 @@
-"""What a table does by itself: lapsed clocks, practice bots' turns, the next game, closing when idle."""
+"""When a table acts by itself: it starts the clocks as posts arrive, and rings at the first deadline."""
 
-import asyncio
+import contextlib
 import logging
 import math
-import uuid
-import weakref
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
-from bot.tables import clocks, practice
-from bot.tables.sitting import Sitting, new_seal
-from bot.tasks import backoff
+from bot.chat.posts import Post, Receipt
+from bot.delivery.outbox import Outbox
+from bot.runtime.retry import Retry
+from bot.runtime.tasks import Tasks
+from bot.runtime.time import Alarm
+from bot.runtime.uptime import Uptime
+from bot.tables.referee import Referee
+from bot.tables.runner import Runner
+from bot.tables.state import TableState
 from engine import seating, turns
-from engine.table import Table
-from engine.waiting import Wait
-from storage import clubs
+from engine.refusal import Refusal
+from engine.waiting import waiting
 from storage.database import Unavailable
-
-if TYPE_CHECKING:
-    from bot.tables.runner import Runner
 
 log = logging.getLogger(__name__)
 
 
 class Timer:
-    def __init__(self, runner: "Runner") -> None:
-        # With no cycle between them, a closed table is freed at once: full collections are rare.
-        self._weak_runner = weakref.ref(runner)
-        self._club = club = runner.club
-        self._house = club.house
-        self._loop = asyncio.get_running_loop()
-        self.clocks = clocks.TableClocks(lambda: club.clocks, self._loop.time)
-        self.unseen = False  # the latest board was given up, so no clock starts until one arrives
-        self._alarm: asyncio.TimerHandle | None = None
+    """It is the outbox's `Listener` for its table."""
+
+    def __init__(
+        self, runner: Runner, *, referee: Referee, uptime: Uptime, outbox: Outbox, tasks: Tasks, retry: Retry
+    ) -> None:
+        self._runner, self._clocks, self._referee = runner, runner.clocks, referee
+        self._uptime, self._outbox, self._tasks, self._retry = uptime, outbox, tasks, retry
+        self._unseen = False  # the latest board was given up, so no clock starts until one arrives
+        self._alarm: Alarm | None = None
         self._ringing = False
-        self._retries, self._not_before = backoff(), -math.inf
-
-    def start(self, keys: Iterable[str]) -> None:
-        """These decisions have been asked for."""
-        still_open = clocks.keys(self._runner.table)
-        self.clocks.start(key for key in keys if key in still_open)
-        self._set()
-
-    def start_all(self) -> None:
-        """The chat has been told all that it is owed."""
-        table = self._runner.table
-        asked = self._runner.sitting.shown and not (self.unseen and table.game)
-        self.start(clocks.keys(table) if asked else ())
-
-    def restart(self) -> None:
-        """Every open decision gets a whole new clock."""
-        self.clocks.stop()
-        self.changed()
+        self._retries: Iterator[float] | None = None  # after a failure
+        self._not_before = -math.inf
 
     def changed(self) -> None:
-        self.clocks.keep(self._runner.table)
+        self._clocks.keep(self._runner.table)
         if self._owed:
             self._set()
         else:
-            self.start_all()
+            self.caught_up()
+
+    def restart(self) -> None:
+        """Every open decision gets a whole new clock."""
+        self._clocks.stop()
+        self.changed()
 
     def cancel(self) -> None:
         if self._alarm:
             self._alarm.cancel()
+            self._alarm = None
 
-    @property
-    def _runner(self) -> "Runner":
-        runner = self._weak_runner()
-        assert runner is not None  # its club holds an open one, and a closed one has no alarm
-        return runner
+    def seconds_left(self) -> float | None:
+        return self._clocks.left(self._runner.table)
+
+    async def delivered(self, post: Post, receipt: Receipt) -> None:
+        if post.kind == "turn" and post.table:
+            self._unseen = False
+            self._start([wait.key for wait in post.table.waiting])
+        elif post.kind == "proof":
+            with contextlib.suppress(Refusal):  # the table has closed
+                await self._runner.change(lambda state: _proved(state, post, receipt))
+
+    async def lost(self, post: Post) -> None:
+        """Nobody is timed on a board that they never saw, or plays on dice with no public commitment."""
+        if post.kind == "turn":
+            self._unseen = True
+        elif post.commits:
+            with contextlib.suppress(Refusal):
+                await self._runner.play(lambda t: seating.close(t, "its commitment could not be posted"))
+
+    def caught_up(self) -> None:
+        state = self._runner.state
+        if state.table.phase == "resting":
+            self._clocks.start_rest()
+        self._start([wait.key for wait in waiting(state.table)] if state.shown and not self._unseen else ())
 
     @property
     def _owed(self) -> bool:
-        return self._house.delivery.owes(self._club.key, self._runner.sitting.number)
+        return self._outbox.owes(self._runner.club.external_id, self._runner.number)
+
+    def _start(self, asked: Collection[str]) -> None:
+        self._clocks.start(self._runner.table, asked)
+        self._set()
 
     def _when(self) -> float:
-        when = self.clocks.earliest(self._runner.sitting)
-        held_up = self._owed or (self.unseen and self._runner.table.game)
-        return self.clocks.idle() if when == math.inf and not held_up else when
+        when = self._clocks.earliest(self._runner.state)
+        held_up = self._owed or (self._unseen and self._runner.table.game)
+        return self._clocks.idle() if when == math.inf and not held_up else when
 
     def _set(self) -> None:
         self.cancel()
-        if self._ringing or not self._house.connected or self._runner.table.phase == "closed":
+        if self._ringing or not self._uptime.running or self._runner.table.phase == "closed":
             return
-        when = max(self._when(), self._not_before)
-        if when <= self._loop.time():
+        seconds = max(self._when(), self._not_before) - self._clocks.now()
+        if seconds <= 0:
             self._ringing = True
-            self._house.tasks.start(self._ring(self._runner))
-        elif when < math.inf:
-            self._alarm = self._loop.call_at(when, self._set)
+            self._tasks.start(self._ring())
+        elif seconds < math.inf:
+            self._alarm = self._uptime.after(seconds, self._set)
 
-    async def _ring(self, runner: "Runner") -> None:
+    async def _ring(self) -> None:
+        runner = self._runner
         try:
-            if step := await self._next_step():
+            if step := await self._referee.next_step(runner.state, runner.clocks):
                 await runner.change(step)
-            self._retries = backoff()
+            else:
+                log.info("The chat is out of reach: table %s has new clocks", runner.number)
+                self.restart()
+            self._retries = None
         except Exception as error:
-            if self._runner.table.phase != "closed":
-                where = f"Table {self._runner.sitting.number} of club {self._club.key}"
+            if runner.table.phase != "closed":
+                where = f"Table {runner.number} of club {runner.club.external_id}"
                 if type(error) is Unavailable:
                     log.debug("%s waits for the database", where)  # which has logged its own failure
                 else:
                     log.exception("%s failed, and will try again", where)
-                self._not_before = self._loop.time() + next(self._retries)
+                self._retries = self._retries or self._retry.waits()
+                self._not_before = self._clocks.now() + next(self._retries)
         finally:
             self._ringing = False
         self._set()
 
-    async def _next_step(self) -> Callable[[Sitting], Sitting] | None:
-        """Workers think outside the table's lock, so each step looks again at whether it is still due."""
-        table, due = self._runner.table, self.clocks.due(self._runner.sitting)
-        if bots := [wait for wait in due if wait.player not in table.members]:
-            act = await practice.decide(self._house.workers.live, table, bots[0])
-            return self._if_due(bots[:1], lambda table, _: act(table))
-        if table.phase == "resting":
-            return self._next_game
-        if not await self._had_the_time(due):
-            self.restart()
-            return None
-        if not due:
-            return self._close_if_idle
-        play = await practice.lapsed_play(self._house.workers.live, table) if due[0].kind == "move" else None
-        return self._if_due(due, lambda table, waits: turns.lapse(table, waits, play))
 
-    async def _had_the_time(self, due: list[Wait]) -> bool:
-        """Whether a command would have been heard and stored. Nobody loses time to our own trouble."""
-        database = self._house.database
-        if not await self._house.service.listening():
-            log.info("The chat is out of reach: table %s has new clocks", self._runner.sitting.number)
-            return False
-        if database.well_since == math.inf:
-            await database.write(_probe)  # fails if it is still away
-        well_for = self._loop.time() - database.well_since
-        return all((self.clocks.thinking(wait.key) or 0) < well_for for wait in due)
-
-    def _if_due(
-        self, waits: list[Wait], act: Callable[[Table, list[Wait]], Table]
-    ) -> Callable[[Sitting], Sitting]:
-        def step(sitting: Sitting) -> Sitting:
-            still = [wait for wait in self.clocks.due(sitting) if wait in waits]
-            return sitting.at(act(sitting.table, still)) if still else sitting
-
-        return step
-
-    def _next_game(self, sitting: Sitting) -> Sitting:
-        due = sitting.table.phase == "resting" and self.clocks.next_game(sitting.table) <= self._loop.time()
-        return sitting.at(seating.announce(sitting.table, new_seal())) if due else sitting
-
-    def _close_if_idle(self, sitting: Sitting) -> Sitting:
-        idle = self.clocks.earliest(sitting) == math.inf and self._when() <= self._loop.time()
-        return sitting.at(seating.close(sitting.table, "the table was left idle")) if idle else sitting
-
-
-async def _probe(connection: AsyncConnection) -> None:
-    """A real change, since a full disk has no trouble with an empty commit."""
-    await clubs.set_note(connection, "database", "probe", uuid.uuid4().hex)
+def _proved(state: TableState, post: Post, receipt: Receipt) -> TableState:
+    """Notes where a commitment stands, and begins the game whose nonce has arrived."""
+    if post.commits and receipt.link and post.commits not in state.commitment_links:
+        state = replace(state, commitment_links=state.commitment_links | {post.commits: receipt.link})
+    table = state.table
+    if table.phase == "announced" and table.lineup and table.lineup.number == post.lineup:
+        return replace(state, table=turns.advance(seating.begin(table, receipt.id)), nonce_link=receipt.link)
+    return state

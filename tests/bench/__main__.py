@@ -7,7 +7,7 @@ import argparse
 import subprocess
 import sys
 
-BENCHMARKS = ("drawing", "load", "history", "matrix_latency", "measuring", "review", "blots")
+BENCHMARKS = ("drawing", "names", "load", "history", "matrix_latency", "measuring", "review", "blots")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__.splitlines()[0])

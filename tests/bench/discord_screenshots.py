@@ -25,7 +25,7 @@ WIDTH, STRIP = 520, 26
 
 
 async def photograph(stage, name, viewer, message):
-    now = datetime.fromtimestamp(stage.now(), UTC)
+    now = datetime.fromtimestamp(stage.time.now(), UTC)
     channel, viewers = stage.channel(message.channel_id), [stage.member(viewer)]
     async with stage.env.preview(channel, viewers=viewers, presentation_time=now) as preview:
         capture = await preview.screenshot(target=message, viewport=(WIDTH, 900), allow_incomplete=True)

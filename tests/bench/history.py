@@ -8,15 +8,13 @@ a drop, with no pictures. Every tenth closes its table, and another opens.
 
 import argparse
 import asyncio
-import contextlib
 import tempfile
 from dataclasses import dataclass
 
-from bot import app
 from tests.bench import big_club
 from tests.bench.load import megabytes
 from tests.club import config_for
-from tests.memory_chat import CLUB, MemoryChat, next_command
+from tests.memory_chat import CLUB, MemoryChat, next_command, served
 
 _TABLES = 10
 _GAMES_A_TABLE = 10
@@ -59,16 +57,12 @@ def measure(games=100_000, played=10_000, repeats=15):
 
 async def _play(folder, games):
     chat, memory = Forgetful(), {}
-    serving = asyncio.create_task(app.serve(config_for(folder), [chat]))
-    await chat.ready.wait()
     rounds = max(games // (_TABLES * _GAMES_A_TABLE), 1)
-    for done in range(1, rounds + 1):
-        await asyncio.gather(*(_evening(chat, f"ann {n}", f"bo {n}") for n in range(_TABLES)))
-        if done % max(rounds // _SAMPLES, 1) == 0:
-            memory[done * _TABLES * _GAMES_A_TABLE] = megabytes("VmRSS")
-    serving.cancel()
-    with contextlib.suppress(asyncio.CancelledError):
-        await serving
+    async with served(config_for(folder), chat):
+        for done in range(1, rounds + 1):
+            await asyncio.gather(*(_evening(chat, f"ann {n}", f"bo {n}") for n in range(_TABLES)))
+            if done % max(rounds // _SAMPLES, 1) == 0:
+                memory[done * _TABLES * _GAMES_A_TABLE] = megabytes("VmRSS")
     return memory
 
 
@@ -82,7 +76,7 @@ async def _evening(chat, host, guest):
         await chat.do(*next_command(chat.table(number)))
         for text in ("/double", "/drop"):
             await chat.do(chat.table(number).waiting[0].player, text)
-    assert chat.desk.table_of(CLUB, host) is None
+    assert chat.app.inbox.table_meant(CLUB, host) is None
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ Every run is a new process that serves as `chouette run` does.
 
 import argparse
 import asyncio
-import contextlib
 import multiprocessing
 import os
 import re
@@ -23,12 +22,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from bot import app
-from bot.chat import Member
+from bot.chat.requests import Member
 from bot.config import Config
 from tests.bench import drawing as boards
 from tests.bench.staging import stage
-from tests.memory_chat import MemoryChat, until
+from tests.memory_chat import MemoryChat, served, until
 
 _THINKING = 10  # seconds between one table's commands, on average
 _LONE_GAP = 0.1
@@ -66,7 +64,7 @@ class Result:
                     for run in self.runs
                 ),
                 f"p99, median of the runs {p99:6.1f} ms",
-                f"median at one table {self.lone:10.1f} ms: p99 is {p99 / self.lone:.1f} × (at most 5)",
+                f"median at one table {self.lone:10.1f} ms: p99 is {p99 / self.lone:.1f} × (at most 4)",
                 f"drawing one board {drawing:12.1f} ms: p99 is {p99 / drawing:.1f} × (at most 10)",
                 f"peak memory, no workers {max(run.megabytes for run in self.runs):6.0f} MB (at most 400)",
             ]
@@ -142,29 +140,29 @@ def _run(file, arrivals):
 async def _serve(chat, file, arrivals):
     clocks = {"turn_seconds": 600, "cube_window_seconds": 0}  # they run, and none lapses
     config = Config(storage={"url": f"sqlite:///{file}"}, clocks=clocks)
-    serving = asyncio.create_task(app.serve(config, [chat]))
-    await chat.ready.wait()
-    painter = await until(lambda: chat.desk.house.easel.painter.process)
+    async with served(config, chat):
+        return await _timed(chat, arrivals)
+
+
+async def _timed(chat, arrivals):
+    drawer = await until(lambda: chat.app.drawing.process.child)
     for table in dict.fromkeys(table for _, table, *_ in arrivals):
         # In mid-game a table has been shown its board, and its players have been heard from.
         await chat.do(table.players[0], "/board", table.club)
         for name in table.players:
-            await chat.desk.clubs[table.club].greet(Member(name, name))
-    start, cpu = time.perf_counter(), _cpu_seconds(painter.pid)
+            await chat.app.directory.clubs[table.club].roster.greet(Member(name, name), 0)
+    start, cpu = time.perf_counter(), _cpu_seconds(drawer.pid)
     async with asyncio.TaskGroup() as commands:
         for at, *command in arrivals:
             await asyncio.sleep(start + at - time.perf_counter())
             commands.create_task(chat.time(*command, start + at))
-    share = (_cpu_seconds(painter.pid) - cpu) / (time.perf_counter() - start)
-    peak = megabytes("VmHWM") + megabytes("VmHWM", painter.pid)
-    serving.cancel()
-    with contextlib.suppress(asyncio.CancelledError):
-        await serving
+    share = (_cpu_seconds(drawer.pid) - cpu) / (time.perf_counter() - start)
+    peak = megabytes("VmHWM") + megabytes("VmHWM", drawer.pid)
     return Run(chat.waits, statistics.fmean(chat.sizes) / 1000, peak, share)
 
 
-def _cpu_seconds(painter):
-    ticks = Path(f"/proc/{painter}/stat").read_text().rpartition(")")[2].split()[11:13]
+def _cpu_seconds(drawer):
+    ticks = Path(f"/proc/{drawer}/stat").read_text().rpartition(")")[2].split()[11:13]
     return time.process_time() + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 

@@ -22,7 +22,7 @@ import nio
 from tests import synapse as homeserver
 from tests.bot.matrix.clubhouse import clubhouse
 from tests.bot.matrix.person import ok
-from tests.scenario import until
+from tests.memory_chat import until
 
 _WARM_UP = 3
 _REST = 0.2  # seconds, so that neither bot is timed while the other is still tidying up

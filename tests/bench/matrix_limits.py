@@ -45,7 +45,7 @@ async def measure(synapse, folder, tables=3, turns=12, seconds=10, a_second=None
         watcher, waits, plays = club["mod"], [], {}
 
         def boards(number):
-            root = club.desk.notes.get(f"thread {club.club} {number}")
+            root = club.app.inbox.notes.places(str).get((club.club, number))
             pictures = [
                 e["content"] for e in watcher.messages(club.club) if e["content"]["msgtype"] == "m.image"
             ]
@@ -69,9 +69,9 @@ async def measure(synapse, folder, tables=3, turns=12, seconds=10, a_second=None
                 player, command = club.next_command(number)
                 await club.carried_out(await club[player].write(club.club, command))
                 plays[number] += command.split(maxsplit=1)[1:]
-            while club.desk.house.delivery.owes(club.club, number):
+            while club.app.outbox.owes(club.club, number):
                 await asyncio.sleep(0.05)
-            log = club.desk.clubs[club.club].tables[number].table.game.log
+            log = club.app.directory.clubs[club.club].tables[number].table.game.log
             return sum(getattr(entry, "timeout", False) for entry in log)
 
         async def watch():

@@ -16,7 +16,7 @@ from PIL import ImageGrab
 
 from tests import synapse as homeserver
 from tests.bot.matrix.clubhouse import clubhouse
-from tests.scenario import until
+from tests.memory_chat import until
 
 PICTURE = Path(__file__).parents[2] / "docs/images/matrix-nheko.png"
 WIDTH, HEIGHT = 820, 1000

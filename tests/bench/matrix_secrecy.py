@@ -12,7 +12,7 @@ from pathlib import Path
 from tests import synapse as homeserver
 from tests.bot.matrix.clubhouse import clubhouse
 from tests.bot.matrix.secrecy import confer_unheard
-from tests.scenario import until
+from tests.memory_chat import until
 
 NAMES = ("ann", "bo", "cy")
 
@@ -27,7 +27,7 @@ async def play_out(club):
             await club.say(*club.next_command())
             commands += 1
     await until(lambda: club.table().game)
-    await club.desk.settled()
+    await club.app.inbox.settled()
     return commands
 
 

@@ -13,6 +13,7 @@ import time
 from dataclasses import dataclass
 from statistics import fmean, median, quantiles
 
+from bot.runtime.world import World
 from engine import notation
 from engine.analysis.practice import LEVELS
 from storage import schema
@@ -32,7 +33,7 @@ async def timed_turns(club, count, level, before_each):
     seconds = []
     while len(seconds) < count:
         await before_each()
-        if not (table := club.desk.table_of(club.club, "cy")):
+        if not (table := club.app.inbox.table_meant(club.club, "cy")):
             await club.do("cy", f"/practice {level}")
         elif not table.waiting:
             await asyncio.sleep(0.01)
@@ -50,7 +51,7 @@ async def phase(records, games, turns, level):
     """With `games` kept waiting. The turns' times, the fewest that did wait, and how many were measured."""
     with tempfile.TemporaryDirectory() as folder:
         async with moderated_club(
-            f"sqlite:///{folder}/club.db", workers={"measuring": min(games, 1)}
+            f"sqlite:///{folder}/club.db", World(), workers={"measuring": min(games, 1)}
         ) as club:
             waiting = []
 

@@ -11,6 +11,8 @@ import tempfile
 import time
 from dataclasses import dataclass
 
+from bot.runtime.retry import Retry
+from bot.runtime.world import World
 from tests.club import config_for
 from tests.memory_chat import memory_club, until
 
@@ -33,9 +35,10 @@ class Result:
         )
 
 
-async def soak(seconds):
+async def soak(seconds, retry=Retry()):  # noqa: B008
     with tempfile.TemporaryDirectory() as folder:
-        async with memory_club(config_for(folder, clocks={"turn_seconds": _TURN_SECONDS})) as chat:
+        config = config_for(folder, clocks={"turn_seconds": _TURN_SECONDS})
+        async with memory_club(config, world=World(retry=retry)) as chat:
             stuck = {await chat.start(f"{answer}a", f"{answer}b"): answer for answer in ANSWERS}
             served = await chat.start("ann", "bo")
             chat.trouble = _answering(stuck)

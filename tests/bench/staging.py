@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from bot.tables.sitting import Sitting
+from bot.tables.state import TableState
 from engine import notation, seating, turns
 from engine.dice import Seal
 from engine.plays import legal_plays
@@ -58,7 +58,7 @@ async def stage(url, service, count, commands, first=0):
                 if (following := act(table, random)[0]).game:
                     table = following
             club, number = f"club {nth // _TABLES_A_CLUB}", nth % _TABLES_A_CLUB + 1
-            await database.write(_storing(service, club, Sitting(number, table.told()[0])))
+            await database.write(_storing(service, club, TableState(number, table.told()[0])))
             script = []
             while table.game and len(script) < commands:
                 table, command = act(table, random)
@@ -67,11 +67,11 @@ async def stage(url, service, count, commands, first=0):
     return staged
 
 
-def _storing(service, key, sitting):
+def _storing(service, key, state):
     async def store(connection):
         club = await clubs.found(connection, service, key)
-        for player in sitting.table.members:
+        for player in state.table.members:
             await members.enrol(connection, club.id, player, player, "Pawn", "seed")
-        await tables.save(connection, StoredTable(club.id, sitting.number, 1, sitting.dump()))
+        await tables.save(connection, StoredTable(club.id, state.number, 1, state.dump()))
 
     return store

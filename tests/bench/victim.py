@@ -1,4 +1,4 @@
-"""The bot that `kills` kills: `app.serve` with a chat service on standard input and output, in JSON lines.
+"""The bot that `kills` kills: a club with a chat service on standard input and output, in JSON lines.
 
 Like a real chat, it takes many commands at once, and each has an id under which it may be handed over again.
 """
@@ -6,10 +6,10 @@ Like a real chat, it takes many commands at once, and each has an id under which
 import asyncio
 import json
 import sys
-import time
 
 from bot import app
 from bot.config import Config
+from bot.runtime.world import World
 from bot.services.terminal.keyboard import input_lines
 from tests.memory_chat import CLUB, MemoryChat, next_command
 
@@ -19,21 +19,19 @@ TURN_SECONDS = 60
 class PipeChat(MemoryChat):
     remote = False
 
-    async def run(self, desk):
+    async def run(self, clubs):
         # The clocks are read as soon as they exist, so any time that is missing was charged for the downtime.
-        self.attach(desk)
-        runners = desk.clubs[CLUB].tables.values() if CLUB in desk.clubs else ()
-        deadlines = [runner.deadline() for runner in runners]
-        _say(ready=[deadline - time.time() for deadline in deadlines if deadline])
+        self.attach(clubs)
+        _say(ready=[left for timer in self.app.directory.timers() if (left := timer.seconds_left())])
         async with asyncio.TaskGroup() as answers:
             async for line in input_lines():
                 answers.create_task(self._answer(**json.loads(line)))
-        await desk.settled()
+        await clubs.settled()
 
     async def _answer(self, id, name, text):
         """With no text it only says how the member's table stands."""
         reply = await self.say(name, text, id=id) if text else None
-        view = self.desk.table_of(CLUB, name)
+        view = self.clubs.table_meant(CLUB, name)
         _say(
             id=id,
             refusal=reply.message.text() if reply and not reply.ok else None,
@@ -56,8 +54,13 @@ def _say(**news):
     print(json.dumps(news), flush=True)
 
 
+async def _serve(config, chat):
+    async with app.opened(config, [chat], World(), own=True) as (chat.app,):
+        await app.run([chat.app])
+
+
 if __name__ == "__main__":
     clocks = {"turn_seconds": TURN_SECONDS, "cube_seconds": TURN_SECONDS}
     clocks |= {"cube_window_seconds": 0, "between_games_seconds": 0}
     config = Config(storage={"url": sys.argv[1]}, clocks=clocks, workers={"measuring": 0})
-    asyncio.run(app.serve(config, [PipeChat()]))
+    asyncio.run(_serve(config, PipeChat()))

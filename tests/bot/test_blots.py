@@ -4,12 +4,12 @@ import re
 import subprocess
 import sys
 from itertools import count
+from random import Random
 
 import pytest
 from PIL import Image
 
-from bot.chat import Member, Request
-from bot.commands import blots
+from bot.chat.requests import Member, Request
 from engine.blots.rules import Puzzle
 from engine.blots.run import Run
 from engine.dice import Seal
@@ -19,23 +19,19 @@ from tests.club import config_for, console_club
 SEED = "mine"
 
 
-@pytest.fixture
-def lucky(monkeypatch):
-    """Every run begins 1-1, 1-1, so that its second turn has a choice."""
-
-    def sealed_runs():
-        for n in count():
-            run = Run(Puzzle(), Seal(f"run{n}", f"seed{n}"))
-            begun = run.begin(SEED)
-            if begun.rolls == [(1, 1)] and begun.play(1).rolls[1] == (1, 1):
-                yield run
-
-    runs = sealed_runs()
-    monkeypatch.setattr(blots, "_sealed", lambda puzzle: next(runs))
+def lucky(club):
+    """The next run begins 1-1, 1-1, so that its second turn has a choice."""
+    for seed in count(club.world.random.getrandbits(32)):
+        random = Random(seed)
+        run = Run(Puzzle(), Seal(random.randbytes(8).hex(), random.randbytes(32).hex())).begin(SEED)
+        if run.rolls == [(1, 1)] and run.play(1).rolls[1] == (1, 1):
+            club.world.random.seed(seed)
+            break
 
 
 async def begin(club, name):
     await club.do(name, f"/seed {SEED}")
+    lucky(club)
     await club.do(name, "/blots")
     return await club.do(name, "/blots roll")
 
@@ -54,7 +50,7 @@ async def press(club, name, choice):
         args=choice.args,
         decision=choice.decision,
     )
-    return await club.desk.request(request)
+    return await club.app.inbox.request(request)
 
 
 async def test_the_dice_of_every_run_are_committed_first_and_recompute(club):
@@ -80,7 +76,7 @@ async def test_a_first_roll_waits_until_the_commitment_has_been_shown(club):
     assert "Commitment" in text and "Turn 1" not in text and "Rolls" not in text
 
 
-async def test_the_end_compares_each_choice_with_the_best(club, lucky):
+async def test_the_end_compares_each_choice_with_the_best(club):
     await begin(club, "ann")
     text = await club.do("ann", "/blots 1")
     assert "Turn 2: 1-1 to play. You have 3 men on 0 and 2 men on 2.\n1. 2/4(2)\n2. 0/1(2) 0/2" in text
@@ -88,7 +84,7 @@ async def test_the_end_compares_each_choice_with_the_best(club, lucky):
     assert "Turn 2, 1-1: 2/4(2) cost 0.33 turns. Best was 0/1(2) 0/2." in await finish(club, "ann")
 
 
-async def test_a_run_goes_on_after_a_restart(tmp_path, lucky):
+async def test_a_run_goes_on_after_a_restart(tmp_path):
     async with console_club(config_for(tmp_path)) as club:
         await begin(club, "ann")
         before = await club.do("ann", "/blots 1")
@@ -96,7 +92,7 @@ async def test_a_run_goes_on_after_a_restart(tmp_path, lucky):
         assert await club.do("ann", "/blots") == before
 
 
-async def test_a_stale_button_and_another_members_change_nothing(club, lucky):
+async def test_a_stale_button_and_another_members_change_nothing(club):
     await begin(club, "bo")
     bos = await club.do("bo", "/blots")
     await begin(club, "ann")
@@ -120,7 +116,7 @@ async def test_a_stale_button_and_another_members_change_nothing(club, lucky):
         ("solve 6", "faces:6"),
     ],
 )
-async def test_what_cannot_be_done_leaves_the_run_as_it_was(club, lucky, typed, told):
+async def test_what_cannot_be_done_leaves_the_run_as_it_was(club, typed, told):
     before = await begin(club, "ann")
     assert told in await club.refused("ann", f"/blots {typed}")
     assert await club.do("ann", "/blots") == before

@@ -6,7 +6,7 @@ class ConsoleStage:
 
     def __init__(self, club):
         self.ids = {name: name for name in NAMES}
-        self.desk, self.club, self.say = club.desk, club.club, club.say
+        self.app, self.time, self.club, self.say = club.app, club.time, club.club, club.say
         self._output = club.output
 
     async def seen(self, name):

@@ -3,35 +3,35 @@
 import asyncio
 import contextlib
 import gc
-import itertools
 import multiprocessing
+import os
 import resource
 import signal
 import sqlite3
 import time
 import weakref
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import update
 
-from bot import delivery
-from bot.service import Undeliverable
-from bot.tables import outcome, timer
-from bot.workers import Pool
+from bot.chat.service import Undeliverable
+from bot.runtime.retry import Retry
+from bot.runtime.workers import Pool
+from bot.tables import outcome
 from engine.verify import verify
-from storage import games, outbox, schema, sqlite
+from storage import games, outbox, schema
+from storage.backends import sqlite
 from tests.club import config_for
 from tests.databases import postgres, url
 from tests.memory_chat import CLUB, MemoryChat, memory_club, next_command, until
 from tests.relay import Relay
+from tests.world import DAY, world_for
 
 __all__ = ["postgres", "url"]
 
 
-@pytest.fixture(autouse=True)
-def hurried(monkeypatch):
-    for module in (delivery, timer):
-        monkeypatch.setattr(module, "backoff", lambda: itertools.repeat(0.01))
+IMPATIENT = Retry(first=0.01, longest=0.01, patience=0.02, most_tries=3)
 
 
 @pytest.fixture
@@ -40,8 +40,11 @@ async def chat(tmp_path):
         yield chat
 
 
-def runner(chat, number):
-    return chat.desk.clubs[CLUB].tables[number]
+@pytest.fixture
+async def impatient_chat(tmp_path):
+    config = config_for(tmp_path)
+    async with memory_club(config, world=replace(world_for(config), retry=IMPATIENT)) as chat:
+        yield chat
 
 
 def failing(number, error, kind="turn"):
@@ -56,13 +59,6 @@ def failing(number, error, kind="turn"):
     return trouble
 
 
-def set_clock(chat, seconds, clock="turn_seconds"):
-    club = chat.desk.clubs[CLUB]
-    club.clocks = club.clocks.model_copy(update={clock: seconds})
-    for open_table in club.tables.values():
-        open_table.timer.changed()
-
-
 async def plays_on(chat, number):
     before = chat.table(number)
     assert (await chat.take_turn(number)).ok
@@ -71,24 +67,23 @@ async def plays_on(chat, number):
 
 
 def assert_no_seed(chat, caplog):
-    for open_table in chat.desk.clubs[CLUB].tables.values():
+    for open_table in chat.app.directory.clubs[CLUB].tables.values():
         table = open_table.table
         assert not any(seal.server_seed[:16] in caplog.text for seal in (*table.seals, table.game.seeds.seal))
 
 
 @pytest.mark.parametrize("error", [OSError("429 Too Many Requests"), RuntimeError("503"), None])
 async def test_a_table_that_the_chat_will_not_serve_waits_unclocked_and_then_catches_up(
-    chat, error, monkeypatch, caplog
+    impatient_chat, error, caplog
 ):
-    monkeypatch.setattr(delivery, "_PATIENCE", 0.02)
-    monkeypatch.setattr(delivery, "_MOST_TRIES", 3)
+    chat = impatient_chat
     stuck, other = await chat.start("ann", "bo"), await chat.start("cy", "di")
     chat.trouble = failing(stuck, error)
     for _ in range(3):
         await chat.take_turn(stuck)
     await plays_on(chat, other)
     await until(lambda: chat.trouble.tries > 20)
-    assert runner(chat, stuck).timer.clocks.thinking(chat.table(stuck).waiting[0].key) is None
+    assert chat.runner(stuck).clocks.thinking(chat.table(stuck).waiting[0].key) is None
 
     chat.trouble, shown = None, len(chat.boards(stuck))
     await until(lambda: not chat.owes(stuck))
@@ -106,17 +101,15 @@ async def test_a_board_that_can_never_be_sent_is_given_up_and_starts_no_clock(ch
     await chat.take_turn(number)
     await until(lambda: not chat.owes(number))
     assert "is given up" in caplog.text
-    assert runner(chat, number).timer.clocks.thinking(chat.table(number).waiting[0].key) is None
-    set_clock(chat, 0.01, "idle_seconds")
-    await asyncio.sleep(0.1)
-    set_clock(chat, 60, "idle_seconds")
+    assert chat.runner(number).clocks.thinking(chat.table(number).waiting[0].key) is None
+    await chat.time.skip(DAY, chat.clubs.settled)
     chat.trouble = None
     await plays_on(chat, number)
-    assert runner(chat, number).timer.clocks.thinking(chat.table(number).waiting[0].key) is not None
+    assert chat.runner(number).clocks.thinking(chat.table(number).waiting[0].key) is not None
 
 
-async def test_a_note_that_always_fails_is_given_up_but_not_while_the_chat_is_out_of_reach(chat, monkeypatch):
-    monkeypatch.setattr(delivery, "_MOST_TRIES", 3)
+async def test_a_note_that_always_fails_is_given_up_but_not_while_the_chat_is_out_of_reach(impatient_chat):
+    chat = impatient_chat
     number = await chat.start("ann", "bo")
     chat.trouble, chat.listening = failing(number, OSError(), "note"), lambda: asyncio.sleep(0, False)
     await chat.do("ann", "/pause")
@@ -139,9 +132,9 @@ async def test_what_was_owed_at_a_stop_is_sent_at_the_next_start_and_nothing_els
         await chat.take_turn(number)
         owed = chat.table(number)
         broken = {"broken": '{"club": 7}'}
-        await chat.desk.house.database.write(lambda connection: outbox.owe(connection, 1, broken))
+        await chat.app.database.write(lambda connection: outbox.owe(connection, 1, broken))
     async with memory_club(config_for(tmp_path)) as chat:
-        await chat.desk.settled()
+        await chat.app.inbox.settled()
         assert [post.table for post in chat.posts] == [owed]
 
 
@@ -171,14 +164,12 @@ async def comes_through(chat, fault, caplog):
     with fault:
         reply = await chat.say(*command, id="")
         patient = asyncio.create_task(chat.say(*command))
-        set_clock(chat, 0.05)
-        await asyncio.sleep(0.5)
-        set_clock(chat, 60)
+        await chat.time.skip(DAY)
     assert "cannot store anything just now" in reply.message.text()
     assert chat.table(number) == before
     assert (await patient).ok
     await plays_on(chat, number)
-    assert not any(seat.timeouts for seat in runner(chat, number).table.seats)
+    assert not any(seat.timeouts for seat in chat.runner(number).table.seats)
     assert caplog.text.count("The database has failed") == 1
     assert_no_seed(chat, caplog)
 
@@ -209,14 +200,14 @@ async def test_a_clock_that_ran_through_an_outage_starts_again(tmp_path, monkeyp
     monkeypatch.setattr(sqlite, "PATIENCE", 0.1)
     async with memory_club(config_for(tmp_path)) as chat:
         number = await chat.start("ann", "bo")
-        before, clocks = chat.table(number), runner(chat, number).timer.clocks
-        await asyncio.sleep(1)
+        before, clocks = chat.table(number), chat.runner(number).clocks
+        await chat.time.skip(59)
         with locked(tmp_path):
             assert not (await chat.say(*next_command(before), id="")).ok
-        set_clock(chat, 1)
-        await chat.desk.settled()
+        await chat.do("cy", "/seed")
+        await chat.time.skip(2, chat.clubs.settled)
         assert chat.table(number) == before
-        assert clocks.thinking(before.waiting[0].key) < 1
+        assert clocks.thinking(before.waiting[0].key) == 2
 
 
 async def test_a_move_whose_commit_goes_unanswered_is_made_once_and_shown(tmp_path, postgres):
@@ -226,7 +217,7 @@ async def test_a_move_whose_commit_goes_unanswered_is_made_once_and_shown(tmp_pa
         memory_club(config_for(tmp_path, storage={"url": url})) as chat,
     ):
         number = await chat.start("ann", "bo")
-        await chat.desk.house.delivery.close()  # so that the next commit is the move's
+        await chat.app.outbox.close()  # so that the next commit is the move's
         for lost in ("answer", "commit"):
             relay.lose, shown = lost, len(chat.boards(number))
             await plays_on(chat, number)
@@ -235,8 +226,8 @@ async def test_a_move_whose_commit_goes_unanswered_is_made_once_and_shown(tmp_pa
 
 async def test_a_table_that_another_process_has_changed_is_read_again(chat, caplog):
     number = await chat.start("ann", "bo")
-    theirs = runner(chat, number).sitting.named("ann", "Elsewhere").dump()
-    await chat.desk.house.database.write(
+    theirs = chat.runner(number).state.named("ann", "Elsewhere").dump()
+    await chat.app.database.write(
         lambda connection: connection.execute(update(schema.tables).values(version=99, snapshot=theirs))
     )
     await plays_on(chat, number)
@@ -259,24 +250,22 @@ async def test_a_bug_in_one_table_leaves_the_others_playing(chat, monkeypatch, c
     broken, other = await chat.start("ann", "bo"), await chat.start("cy", "di")
     before, sound = chat.table(broken), outcome.of
 
-    def buggy(club, was, sitting, now):
-        return sound(club, was, sitting, now) if sitting.number != broken else 1 / 0
+    def buggy(club, was, state, time):
+        return sound(club, was, state, time) if state.number != broken else 1 / 0
 
     with monkeypatch.context() as patch:
         patch.setattr(outcome, "of", buggy)
         assert "Something went wrong" in (await chat.take_turn(broken)).message.text()
         await plays_on(chat, other)
-        set_clock(chat, 0.01)
-        await until(lambda: "Table 1 of club club failed, and will try again" in caplog.text)
-        set_clock(chat, 60)
-        await chat.desk.settled()
+        await chat.time.skip(60, chat.clubs.settled)
+        assert "Table 1 of club club failed, and will try again" in caplog.text
     assert chat.table(broken) == before
     await plays_on(chat, broken)
     assert "ZeroDivisionError" in caplog.text
 
 
 async def test_a_closed_table_is_freed_without_the_collector(chat):
-    closed = weakref.ref(runner(chat, await chat.start("ann", "bo")))
+    closed = weakref.ref(chat.runner(await chat.start("ann", "bo")))
     gc.disable()
     try:
         await chat.do("ann", "/close")
@@ -299,10 +288,10 @@ async def test_a_killed_worker_is_replaced_and_its_job_done_again(caplog):
 
 
 async def test_boards_still_come_when_the_drawing_process_is_killed(chat, caplog):
-    painter = chat.desk.house.easel.painter
-    running = asyncio.create_task(painter.run())
+    drawer = chat.app.drawing.process
+    running = asyncio.create_task(drawer.run())
     number = await chat.start("ann", "bo")
-    process = await until(lambda: painter.process)
+    process = await until(lambda: drawer.child)
     process.send_signal(signal.SIGSTOP)
     await chat.take_turn(number)
     process.kill()
@@ -314,8 +303,20 @@ async def test_boards_still_come_when_the_drawing_process_is_killed(chat, caplog
 
 
 async def test_a_worker_that_hangs_is_not_waited_for_for_ever():
-    with contextlib.closing(Pool(1, patience=0.05)) as pool, pytest.raises(RuntimeError, match="3 workers"):
-        await pool.run(time.sleep, 600)
+    others = set(multiprocessing.active_children())
+    with contextlib.closing(Pool(1, patience=1)) as pool:
+        first = await pool.run(os.getpid)
+        (worker,) = set(multiprocessing.active_children()) - others
+        assert worker.pid == first == await pool.run(os.getpid)
+
+        os.kill(first, signal.SIGSTOP)
+
+        assert await pool.run(os.getpid) != first
+
+
+async def test_a_job_that_kills_every_worker_is_given_up():
+    with contextlib.closing(Pool(1)) as pool, pytest.raises(RuntimeError, match="3 workers"):
+        await pool.run(os._exit, 1)
 
 
 async def test_fifty_commands_in_one_instant_and_a_lapsing_clock_leave_one_sound_game(tmp_path, url):
@@ -329,14 +330,12 @@ async def test_fifty_commands_in_one_instant_and_a_lapsing_clock_leave_one_sound
             if view := chat.table(number):
                 move = next_command(view)[1]
                 burst = [chat.say(name, text) for name in names for text in (move, move, move, move, *texts)]
-                set_clock(chat, 0.001)
-                replies = await asyncio.gather(*burst)
-                set_clock(chat, 60)
+                _, *replies = await asyncio.gather(chat.time.skip(60), *burst)
                 assert not any(r.message and "went wrong" in r.message.text() for r in replies)
-                await chat.desk.settled()
+                await chat.app.inbox.settled()
         for name in names:
             await chat.say(name, "/leave confirm")
-        (stored,) = await chat.desk.house.database.read(lambda connection: games.after(connection, 0, 9))
+        (stored,) = await chat.app.database.read(lambda connection: games.after(connection, 0, 9))
     verify(stored.record)
     assert stored.record.game == game
     assert sum(stored.record.points.values()) == 0

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.club import config_for, console_club
-from tests.scenario import until
 
 
 async def test_sit_opens_a_table_joins_the_only_one_and_asks_among_several(club):
@@ -87,7 +86,7 @@ async def test_a_paused_table_waits_for_start(club):
 
 async def test_a_closed_table_reveals_the_seed_that_it_never_used(club):
     await club.do("ann", "/sit")
-    [seal] = club.desk.clubs[club.club].tables[1].table.seals
+    [seal] = club.app.directory.clubs[club.club].tables[1].table.seals
     assert seal.commitment in club.text()
     assert seal.server_seed not in await club.do("ann", f"/game {seal.game}") + club.text()
 
@@ -97,11 +96,12 @@ async def test_a_closed_table_reveals_the_seed_that_it_never_used(club):
 
 
 async def test_an_idle_table_closes_and_its_game_is_void(tmp_path):
-    async with console_club(config_for(tmp_path, clocks={"idle_seconds": 0.3})) as club:
+    async with console_club(config_for(tmp_path)) as club:
         await club.do("ann", "/practice beginner")
 
-        await until(lambda: club.table() is None)
+        await club.wait(1800)
 
+        assert club.table() is None
         assert "void" in await club.do("ann", "/games")
         assert "is sound" in await club.do("ann", "/verify")
 

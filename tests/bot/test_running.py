@@ -10,10 +10,11 @@ from urllib.parse import quote
 import click
 import pytest
 
-from bot import logs
+from bot.chat.service import Shards
 from bot.cli.run import configured, read_shards
 from bot.config import Config
-from bot.service import Shards
+from bot.runtime import logs
+from bot.runtime.world import World
 from engine.refusal import Refusal
 from tests.club import config_for
 from tests.databases import postgres, url
@@ -53,13 +54,18 @@ def test_shards_that_cannot_be_are_refused(text):
 
 def test_matrix_runs_once_in_the_process_with_shard_0():
     config = Config(discord={"token": "token"}, matrix=MATRIX)
-    assert [service.name for service in configured(config)] == ["discord", "matrix"]
-    assert [service.name for service in configured(config, Shards((0, 1), 4))] == ["discord", "matrix"]
-    assert [service.shards for service in configured(config, Shards((2, 3), 4))] == [Shards((2, 3), 4)]
+    assert [service.name for service in configured(config, World())] == ["discord", "matrix"]
+    assert [service.name for service in configured(config, World(), Shards((0, 1), 4))] == [
+        "discord",
+        "matrix",
+    ]
+    assert [service.shards for service in configured(config, World(), Shards((2, 3), 4))] == [
+        Shards((2, 3), 4)
+    ]
     with pytest.raises(Refusal, match="No chat service is configured"):
-        configured(Config())
+        configured(Config(), World())
     with pytest.raises(Refusal, match="no DISCORD_TOKEN"):
-        configured(Config(matrix=MATRIX), Shards((0,), 2))
+        configured(Config(matrix=MATRIX), World(), Shards((0,), 2))
 
 
 async def test_a_shard_takes_up_the_tables_of_its_own_clubs_alone(tmp_path):
@@ -75,7 +81,7 @@ async def test_a_shard_takes_up_the_tables_of_its_own_clubs_alone(tmp_path):
         memory_club(config, Half(Shards((0,), 2))) as even,
         memory_club(config, Half(Shards((1,), 2))) as odd,
     ):
-        assert (list(even.desk.clubs), list(odd.desk.clubs)) == (["0"], ["1"])
+        assert (list(even.app.directory.clubs), list(odd.app.directory.clubs)) == (["0"], ["1"])
         assert (await even.take_turn(1, "0")).ok
         assert (await odd.take_turn(1, "1")).ok
 

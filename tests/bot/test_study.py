@@ -9,9 +9,9 @@ from functools import cache
 import pytest
 from PIL import Image
 
-from bot.chat import Member, Request, Upload
-from bot.messages import mistakes
-from bot.messages.replay import replayed, scenes
+from bot.chat.requests import Member, Request, Upload
+from bot.wording import mistakes
+from bot.wording.replay import replayed, scenes
 from engine import notation
 from engine import record as records
 from engine.analysis import evaluator
@@ -58,7 +58,7 @@ async def ask(club, name, command, typed="", data=None, size=None, where=None):
 
     upload = None if data is None else Upload("match.mat", size or len(data), read)
     member = Member(name, name)
-    return await club.desk.request(
+    return await club.app.inbox.request(
         Request(club=where or club.club, member=member, command=command, typed=typed, upload=upload)
     )
 
@@ -182,7 +182,7 @@ async def test_a_file_that_reaches_a_live_position_is_refused(club):
         await club.play_until(club.table().mover, "move")
         await club.do(club.table().mover, f"/move {club.first_play()}")
     await club.play_until(club.table().mover, "move")
-    log = club.desk.clubs[club.club].tables[1].table.game.log
+    log = club.app.directory.clubs[club.club].tables[1].table.game.log
     plays = [entry.play for entry in log if isinstance(entry, Move)] + [club.first_play()]
     rolls = [entry.dice for entry in log if isinstance(entry, Roll)][-len(plays) :]
     rows = [f"{a}{b}: {play}" for (a, b), play in zip(rolls, plays, strict=True)]

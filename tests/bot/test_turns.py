@@ -1,17 +1,21 @@
-import asyncio
+import pytest
 
-from bot.chat import Member, Reply, Request
+from bot.chat.requests import Member, Reply, Request
 from tests.club import config_for, console_club
-from tests.memory_chat import next_command
-from tests.scenario import until
+from tests.memory_chat import memory_club, next_command
+from tests.world import HOUR
 
 
 def request(club, name, command, **more):
-    return club.desk.request(Request(club=club.club, member=Member(name, name), command=command, **more))
+    return club.app.inbox.request(Request(club=club.club, member=Member(name, name), command=command, **more))
+
+
+def seconds_left(club):
+    return club.app.directory.timer(club.club, 1).seconds_left()
 
 
 def timeouts(club):
-    return {seat.player: seat.timeouts for seat in club.desk.clubs[club.club].tables[1].table.seats}
+    return {seat.player: seat.timeouts for seat in club.runner().table.seats}
 
 
 async def test_a_command_that_does_not_fit_changes_nothing_and_says_why(club):
@@ -79,7 +83,8 @@ async def test_a_choice_for_all_cubes_does_not_answer_one_that_came_later(club):
 async def test_a_stale_choice_and_a_command_sent_before_its_decision_change_nothing(club):
     await club.start("ann", "bo")
     await club.play_until("ann", "roll")
-    turn, sent_at = club.table().turn, club.desk.house.now()
+    turn, sent_at = club.table().turn, club.time.steady()
+    await club.wait(1)
     await club.do("ann", "/roll")
     await club.play_until("ann", "roll")
     before = club.table()
@@ -105,7 +110,7 @@ async def test_a_turn_that_is_handed_over_again_changes_nothing_and_is_not_answe
     await club.start("ann", "bo")
     first = club.table().mover
     assert (await request(club, first, "move", typed="#1", id="$move")).ok
-    await club.desk.settled()
+    await club.app.inbox.settled()
 
     for possible in (False, True):
         while possible and (club.table().mover != first or not club.table().position.dice):
@@ -134,53 +139,86 @@ async def test_the_board_in_words_has_no_picture(club):
 
 
 async def test_the_window_ends_by_itself_and_is_nobodys_timeout(club):
-    await club.do("mod", "/club cube_window_seconds:600")
+    await club.do("mod", "/club cube_window_seconds:5")
     _, captain, crew = await club.start("ann", "bo", "cy")
     await club.play_until(captain, "roll")
     await club.do(captain, "/roll")
     assert [(wait.player, wait.kind) for wait in club.table().waiting] == [(crew, "window")]
 
-    await club.do("mod", "/club cube_window_seconds:0.05")
+    await club.wait(5)
 
-    await until(lambda: club.table().waiting[0].kind != "window")
+    assert club.table().waiting[0].kind != "window"
     assert not any(timeouts(club).values())
 
 
-async def test_one_who_walks_away_is_played_for_and_removed_when_the_game_ends(tmp_path):
-    async with console_club(config_for(tmp_path, clocks={"away_seconds": 0.01})) as club:
-        await club.start("ann", "bo")
-        await club.do("mod", "/club turn_seconds:0.01")
+async def test_one_who_walks_away_is_played_for_and_removed_when_the_game_ends(club):
+    await club.start("ann", "bo")
 
-        await until(lambda: club.table() is None, seconds=120)
+    told = await club.wait(HOUR)
 
-        assert club.text().count("taken off the table after three timeouts") == 2
-        verified = await club.say("ann", "/verify")
-        assert "is sound" in verified.message.text()
-        assert b'"timeout": true' in verified.message.files[0].data
+    assert told.count("taken off the table after three timeouts") == 2
+    verified = await club.say("ann", "/verify")
+    assert "is sound" in verified.message.text()
+    assert b'"timeout": true' in verified.message.files[0].data
 
 
-async def test_any_command_gives_back_full_clocks(tmp_path):
-    async with console_club(config_for(tmp_path, clocks={"away_seconds": 7})) as club:
-        await club.start("ann", "bo")
-        runner, mover = club.desk.clubs[club.club].tables[1], club.table().mover
-        await runner.play(lambda table: table.with_seat(mover, timeouts=3, away=True))
-        assert runner.deadline() - club.desk.house.now() <= 7
+async def test_any_command_gives_back_full_clocks(club):
+    await club.start("ann", "bo")
+    while not (away := [seat.player for seat in club.runner().table.seats if seat.away]):
+        await club.wait(60)
+    while club.table().mover != away[0]:
+        await club.do(*next_command(club.table()))
+    assert seconds_left(club) == 10
 
-        await club.do(mover, "/score")
+    await club.do(away[0], "/score")
 
-        assert runner.deadline() - club.desk.house.now() > 7
+    assert seconds_left(club) == 60
 
 
-async def test_a_member_alone_with_practice_bots_has_no_clock(tmp_path):
-    async with console_club(
-        config_for(tmp_path, clocks={"turn_seconds": 0.01, "cube_seconds": 0.01})
-    ) as club:
-        await club.do("ann", "/practice")
-        before = club.table()
+async def test_a_member_alone_with_practice_bots_has_no_clock(club):
+    await club.do("ann", "/practice")
+    before = club.table()
 
-        await asyncio.sleep(0.2)
+    await club.wait(1799)
 
-        assert club.table() == before
+    assert club.table() == before
+
+
+async def test_company_gives_whoever_was_thinking_alone_a_whole_clock(club):
+    for text in ("/open", "/addbot", "/addbot", "/start"):
+        await club.do("ann", text)
+    await club.wait(600)
+    before = club.table().waiting
+
+    await club.do("bo", "/sit")
+
+    assert club.table().waiting == before
+    assert not any(timeouts(club).values())
+
+
+async def test_a_new_setting_moves_no_deadline_that_is_set(club):
+    await club.start("ann", "bo")
+    await club.wait(30)
+
+    await club.do("mod", "/club turn_seconds:12")
+
+    assert "ran out of time" not in await club.wait(29)
+    assert "ran out of time" in await club.wait(1)
+    assert seconds_left(club) == pytest.approx(12, abs=0.01)
+
+
+@pytest.mark.parametrize("step", [-600, -3, 600])
+async def test_setting_the_machines_clock_refuses_no_command_and_charges_no_time(tmp_path, step):
+    async with memory_club(config_for(tmp_path)) as chat:
+        number = await chat.start("ann", "bo")
+        chat.time.wrong_by = step
+
+        for _ in range(4):
+            await chat.time.skip(59, chat.clubs.settled)
+            assert (await chat.take_turn(number)).ok
+            await chat.do("ann", "/score")
+
+        assert not any(seat.timeouts for seat in chat.runner(number).table.seats)
 
 
 async def test_a_restart_loses_no_move_and_charges_no_clock(tmp_path):
@@ -188,10 +226,10 @@ async def test_a_restart_loses_no_move_and_charges_no_clock(tmp_path):
         await club.start("ann", "bo", "cy")
         await club.do(club.table().mover, f"/move {club.first_play()}")
         before = club.table()
-        left = club.desk.clubs[club.club].tables[1].deadline()
+        await club.wait(59)
     async with console_club(config_for(tmp_path)) as club:
         assert club.table() == before
-        assert club.desk.clubs[club.club].tables[1].deadline() > left
+        assert seconds_left(club) == 60
         assert [output["game"] for output in club.output if output["type"] == "table"][-1] == before.game
         assert "is sound" in await club.do("ann", f"/verify {await club.play_until()}")
 

@@ -30,7 +30,7 @@ async def test_a_backup_of_a_busy_club_tells_no_dice_and_restores_to_a_working_o
         await until(lambda: chat.table(number).game)
         await chat.start("cy", "di", "ed")
         await chat.do("flo", "/blots")
-        for runner in chat.desk.clubs[CLUB].tables.values():
+        for runner in chat.app.directory.clubs[CLUB].tables.values():
             for seal in (*runner.table.seals, runner.table.game.seeds.seal):
                 secrets.add(seal.server_seed)
         ((solitaire,),) = rows(file, "SELECT server_seed FROM blots_runs")
@@ -56,7 +56,7 @@ async def test_a_backup_of_a_busy_club_tells_no_dice_and_restores_to_a_working_o
     shutil.copy(copy, file)
     async with memory_club(config_for(tmp_path)) as chat:
         assert (await chat.say("ann", "/ladder")).message == ladder
-        (game,) = await chat.desk.house.database.read(lambda connection: games.after(connection, 0, 9))
+        (game,) = await chat.app.database.read(lambda connection: games.after(connection, 0, 9))
         verify(game.record)
         assert game.record.game == finished
         assert await chat.start("ann", "cy") == 3

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 import discord
 from discord import ButtonStyle, ui
 
-from bot.message import Choice, one_line
+from bot.chat.message import Choice, one_line
 
 log = logging.getLogger(__name__)
 

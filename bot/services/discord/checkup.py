@@ -2,15 +2,15 @@
 
 import discord
 
-from bot.desk import Desk
-from bot.service import Finding
+from bot.chat.clubs import Clubs
+from bot.chat.service import Finding
+from bot.chat.settings import Settings
 from bot.services.discord import permissions
-from bot.settings import Settings
 
 _MOST_SERVERS = 25  # each takes three requests
 
 
-async def findings(client: discord.Client, desk: Desk) -> list[Finding]:
+async def findings(client: discord.Client, clubs: Clubs) -> list[Finding]:
     assert client.application_id
     found = [
         Finding(f"Logged in as {client.user}."),
@@ -20,7 +20,7 @@ async def findings(client: discord.Client, desk: Desk) -> list[Finding]:
     if not guilds:
         found.append(Finding("The bot is in no server yet. Open the first link.", warning=True))
     for guild in guilds[:_MOST_SERVERS]:
-        found += await _server(client, await client.fetch_guild(guild.id), desk.settings(str(guild.id)))
+        found += await _server(client, await client.fetch_guild(guild.id), clubs.settings(str(guild.id)))
     if len(guilds) > _MOST_SERVERS:
         found.append(Finding(f"Only the first {_MOST_SERVERS} servers were examined."))
     return found

@@ -1,4 +1,4 @@
-"""The connection to Discord: its events go to the desk, and posts go to their channels."""
+"""The connection to Discord: its events go to the clubs, and posts go to their channels."""
 
 import contextlib
 import logging
@@ -7,9 +7,11 @@ from typing import Any
 
 import discord
 
-from bot.chat import Post
-from bot.desk import Desk
-from bot.service import Shards, Undeliverable
+from bot.chat.clubs import Clubs
+from bot.chat.posts import Post
+from bot.chat.service import Shards, Undeliverable
+from bot.runtime.tasks import Tasks
+from bot.runtime.time import Time
 from bot.services.discord import interactions, moderation, permissions, slash, standing
 from bot.services.discord.places import Places
 from bot.services.discord.sending import Hindered, Sender
@@ -27,7 +29,7 @@ def shard_of(club: str, shards: Shards) -> int:
 
 
 class Client(discord.AutoShardedClient):
-    def __init__(self, desk: Desk, shards: Shards) -> None:
+    def __init__(self, clubs: Clubs, time: Time, shards: Shards) -> None:
         super().__init__(
             intents=permissions.INTENTS,
             shard_ids=list(shards.ids),
@@ -35,25 +37,26 @@ class Client(discord.AutoShardedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.desk, self.places = desk, Places(desk)
+        self.clubs, self.places, self.time = clubs, Places(clubs), time
+        self.tasks = Tasks()
         self._shards = shards
         self.down = set(shards.ids)  # the shards that hear nothing just now
         self._sender = Sender(self, self.places)
-        self._tables = Tables(desk, self.places, self._sender)
+        self._tables = Tables(clubs, self.places, self._sender, time)
         self._teams = Teams(self.places, self._sender)
 
     async def setup_hook(self) -> None:
         assert self.application_id
-        await self.places.load()
-        if slash.SYNCED not in self.desk.notes or not self.desk.clubs:
+        await self.places.tidy()
+        if not (slash.synced(self.clubs) and self.clubs.served()):
             print(*permissions.invitations(self.application_id), sep="\n", flush=True)
-        await slash.sync(self, self.desk)
+        await slash.sync(self, self.clubs)
 
     def server(self, club: str) -> discord.Guild | None:
         guild = self.get_guild(int(club))
         return guild if guild and not guild.unavailable else None
 
-    async def deliver(self, post: Post, deadline: float | None) -> discord.Message | None:
+    async def deliver(self, post: Post, seconds_left: float | None) -> discord.Message | None:
         guild, table = self.server(post.club), post.table
         if guild is None:
             raise Hindered("The bot is not in that server. Its tables wait until it is invited again.")
@@ -64,9 +67,9 @@ class Client(discord.AutoShardedClient):
         if post.kind == "card":
             return await self._tables.card(guild, post, table)
         if post.lineup:
-            await standing.call_the_roll(self.desk, guild, table.members)
+            await standing.call_the_roll(self.clubs, guild, table.members)
         if post.to == "table":
-            return await self._tables.say(guild, post, table, deadline)
+            return await self._tables.say(guild, post, table, seconds_left)
         channel, place = await self._tables.channel(guild, post, table)
         if post.to == "lobby":
             return await self._sender.send(channel.id, post)
@@ -75,13 +78,13 @@ class Client(discord.AutoShardedClient):
 
     def _lobby(self, guild: discord.Guild) -> int:
         """Where a table was last opened."""
-        ids = [self.desk.notes.get(f"lobby:{guild.id}", "0"), *self.desk.settings(str(guild.id)).channels]
+        ids = [str(self.places.lobbies.get(str(guild.id), 0)), *self.clubs.settings(str(guild.id)).channels]
         if fit := permissions.fit_for_tables((guild.get_channel(int(id)) for id in ids), guild.me):
             return fit[0].id
         raise Undeliverable("the server has no channel for tables")
 
     async def _moderators_channel(self, guild: discord.Guild) -> int:
-        id = int(self.desk.settings(str(guild.id)).moderators_channel or 0)
+        id = int(self.clubs.settings(str(guild.id)).moderators_channel or 0)
         if not id:
             raise Undeliverable("no moderators' channel is set, so it waits in /reports or /flags")
         channel = guild.get_channel(id)
@@ -92,12 +95,19 @@ class Client(discord.AutoShardedClient):
         return id
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        """As the desk's own work, so that it is stopped before the database closes."""
-        self.desk.house.tasks.start(work)
+        self.tasks.start(work)
+
+    async def close(self) -> None:
+        await self.tasks.stop()  # before the database closes
+        await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if guild := self.server(str(interaction.guild_id or 0)):
-            self._start(interactions.Exchange(self.desk, self.places, self._tables, interaction, guild).run())
+            self._start(
+                interactions.Exchange(
+                    self.clubs, self.places, self._tables, self.time, interaction, guild
+                ).run()
+            )
         else:
             self._start(interactions.turn_away(interaction))
 
@@ -113,26 +123,29 @@ class Client(discord.AutoShardedClient):
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.down.add(shard)
+        self.clubs.disconnected()
 
     async def on_ready(self) -> None:
         log.info("Discord: logged in as %s, in %d servers", self.user, len(self.guilds))
 
     async def _go_on(self) -> None:
-        self.desk.connected()
+        self.clubs.connected()
 
     async def _catch_up(self, shard: int) -> None:
-        clubs = {club: self.server(club) for club in self.desk.clubs if shard_of(club, self._shards) == shard}
+        clubs = {
+            club: self.server(club) for club in self.clubs.served() if shard_of(club, self._shards) == shard
+        }
         for club, guild in clubs.items():
-            for table in self.desk.tables(club):
+            for table in self.clubs.tables(club):
                 # The library holds every active thread, so any other has been archived or deleted.
                 if not (guild and guild.get_channel_or_thread(self.places.thread(club, table.number) or 0)):
                     self._show_again(int(club), table.number)
         for guild in filter(None, clubs.values()):
             with contextlib.suppress(discord.HTTPException):  # it is read again at the next start
-                await standing.read_audit_log(self.desk, guild)
+                await standing.read_audit_log(self.clubs, guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for table in self.desk.tables(str(guild.id)):
+        for table in self.clubs.tables(str(guild.id)):
             self._show_again(guild.id, table.number)
 
     on_guild_unavailable = on_guild_remove
@@ -156,7 +169,7 @@ class Client(discord.AutoShardedClient):
         """An archived thread refuses commands, so an open table's is opened again."""
         club, state = str(event.guild_id), event.data["thread_metadata"]
         number = self.places.table_in(club, event.thread_id)
-        table = self.desk.table(club, number) if number else None
+        table = self.clubs.table(club, number) if number else None
         place = self.places.of(club, number) if number else None
         live = table and place and (place.thread == event.thread_id or place.game == table.game)
         if live and (state["archived"] or state.get("locked")):
@@ -164,16 +177,16 @@ class Client(discord.AutoShardedClient):
                 await self._sender.shut(event.thread_id, False)
 
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.Snowflake) -> None:
-        self._start(self.desk.standing(str(guild.id), str(user.id), "banned"))
+        self._start(self.clubs.standing(str(guild.id), str(user.id), "banned"))
 
     async def on_member_unban(self, guild: discord.Guild, user: discord.abc.Snowflake) -> None:
-        self._start(self.desk.standing(str(guild.id), str(user.id), "active"))
+        self._start(self.clubs.standing(str(guild.id), str(user.id), "active"))
 
     async def on_audit_log_entry_create(self, entry: discord.AuditLogEntry) -> None:
-        self._start(standing.audited(self.desk, entry))
+        self._start(standing.audited(self.clubs, entry))
 
     async def on_automod_action(self, hit: discord.AutoModAction) -> None:
-        self._start(moderation.caught(self.desk, hit))
+        self._start(moderation.caught(self.clubs, hit, self.time.now()))
 
     def _show_again(self, guild: int, number: int) -> None:
-        self._start(self.desk.clubs[str(guild)].show_again(number))
+        self._start(self.clubs.show_again(str(guild), number))

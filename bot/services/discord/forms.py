@@ -5,9 +5,9 @@ from typing import Any
 
 from discord import ui
 
+from bot.chat.message import one_line
 from bot.commands import Command
 from bot.commands.arguments import MAX_TYPED
-from bot.message import one_line
 from bot.services.discord import buttons
 from bot.services.discord.buttons import Press
 

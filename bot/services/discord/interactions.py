@@ -9,10 +9,11 @@ from typing import Any, cast
 import discord
 from discord import InteractionType
 
-from bot import commands, picker
-from bot.chat import Reply, Request, Upload
-from bot.desk import Desk
-from bot.message import Choice, Message, Span, line, prose, said
+from bot import commands
+from bot.chat.clubs import Clubs
+from bot.chat.message import Message, Span, line, prose, said
+from bot.chat.requests import Reply, Request, Upload
+from bot.runtime.time import Time
 from bot.services.discord import buttons, forms, moderation, permissions, slash, standing
 from bot.services.discord.answers import Answer
 from bot.services.discord.pages import Page, pages
@@ -30,21 +31,22 @@ class Exchange:
 
     def __init__(
         self,
-        desk: Desk,
+        clubs: Clubs,
         places: Places,
         tables: Tables,
+        time: Time,
         interaction: discord.Interaction,
         guild: discord.Guild,
     ) -> None:
-        self._desk, self._places, self._tables = desk, places, tables
+        self._clubs, self._places, self._tables, self._time = clubs, places, tables, time
         self._interaction, self._guild, self._answer = interaction, guild, Answer(interaction)
         self._data = cast(Mapping[str, Any], interaction.data)
         club, channel = str(guild.id), interaction.channel
         self._request = Request(
             club=club,
-            member=permissions.as_member(interaction.user, desk.settings(club)),
+            member=permissions.as_member(interaction.user, clubs.settings(club)),
             command=self._data.get("name", ""),
-            sent_at=desk.house.now(),
+            sent_at=time.steady(),
             table=places.table_in(club, interaction.channel_id),
             channel=str(channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id),
         )
@@ -54,7 +56,7 @@ class Exchange:
         try:
             match self._interaction.type:
                 case InteractionType.autocomplete:
-                    await slash.complete(self._interaction, self._desk, self._request)
+                    await slash.complete(self._interaction, self._clubs, self._request)
                 case InteractionType.application_command if "target_id" in self._data:
                     await self._report()
                 case InteractionType.application_command:
@@ -83,7 +85,7 @@ class Exchange:
         channel = cast(discord.TextChannel, self._interaction.channel)
         message = discord.Message(state=self._interaction._state, channel=channel, data=data)
         author = await permissions.find_member(self._guild, message.author.id) or message.author
-        quoted = moderation.quoted(message, author, self._desk.settings(self._request.club))
+        quoted = moderation.quoted(message, author, self._clubs.settings(self._request.club))
         await self._carry_out(replace(self._request, command="report", quoted=quoted))
 
     async def _press(self) -> None:
@@ -98,7 +100,7 @@ class Exchange:
             self._request, command=command.name, args=args, decision=choice.decision, table=table
         )
         asks = any(argument.required and argument.name not in args for argument in command.arguments)
-        if asks and command.name not in picker.COMMANDS:
+        if asks and command.arguments[0].kind != "play":
             await self._interaction.response.send_modal(forms.form(command, press))
             return
         if command.cost == "studies" and not press.in_place:
@@ -108,32 +110,31 @@ class Exchange:
             if table:
                 self._tables.pressed(request.club, table, self._interaction)
         if asks:
-            await self._pick(request, choice)
+            await self._pick(request)
         else:
             await self._carry_out(request, turns_page=press.in_place)
 
-    async def _pick(self, request: Request, choice: Choice) -> None:
-        runner = (await self._desk.club(request.club)).table_of(request.member.id)
+    async def _pick(self, request: Request) -> None:
         try:
-            if runner is None or request.table not in (None, runner.sitting.number):
-                raise Refusal("You are not sitting at this table. `/sit` joins one.")
-            shown = picker.picker(runner.sitting, request.member.id, choice)
+            shown = await self._clubs.pick(request)
         except Refusal as refusal:
             await self._give(request, Reply(False, said(str(refusal))))
             return
         rows = [*buttons.rows(shown.message.choices), shown.controls]
         views = buttons.views(rows, request.table, request.command, shown.plays)
-        message = await self._desk.house.easel.illustrate(shown.message)
-        await self._answer.give(pages(message, lambda _: None, views))
+        await self._answer.give(pages(shown.message, lambda _: None, views))
 
     async def _carry_out(self, request: Request, *, turns_page: bool = False) -> None:
         command, chat = commands.find(request.command), self._team_chat(request)
         if request.command == "team" and chat == 0:
             reply = Reply(False, said("The team has no chat that is hidden from the box."))
         else:
-            reply = await self._desk.request(request)
-        if await standing.pardoned(self._desk, self._guild, request.member) and not reply.ok:
-            reply = await self._desk.request(request)
+            reply = await self._clubs.request(request)
+        if (
+            await standing.pardoned(self._clubs, self._guild, request.member, self._time.now())
+            and not reply.ok
+        ):
+            reply = await self._clubs.request(request)
         if reply.ok and command and command.discreet and chat != self._interaction.channel_id:
             where = (
                 line("in ", Span("its chat", "channel", str(chat)))
@@ -147,7 +148,7 @@ class Exchange:
 
     def _team_chat(self, request: Request) -> int | None:
         """The asker's: 0 if their team has none that the box cannot read, and None if they have no team."""
-        table = self._desk.table_of(request.club, request.member.id)
+        table = self._clubs.table_meant(request.club, request.member.id)
         if table is None or request.member.id not in table.team:
             return None
         place = self._places.of(request.club, table.number)
@@ -155,7 +156,7 @@ class Exchange:
 
     async def _give(self, request: Request, reply: Reply) -> None:
         club, message = request.club, reply.message
-        table = self._desk.table_of(club, request.member.id)
+        table = self._clubs.table_meant(club, request.member.id)
         if table and (trouble := self._tables.trouble(self._guild, table)):
             message = message or Message()
             message = replace(message, prompt=(*message.prompt, prose(trouble)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from bot.message import Line, Span
+from bot.chat.message import Line, Span
 
 MAX_CONTENT = 2000
 _LONGEST_SPAN = 900  # escaping can double it

@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 import discord
 from discord import Permissions
 
-from bot.chat import Member, Quoted, Sanction
-from bot.desk import Desk
-from bot.message import one_line
+from bot.chat.clubs import Clubs
+from bot.chat.message import one_line
+from bot.chat.requests import Member, Quoted
+from bot.chat.service import Sanction
+from bot.chat.settings import Settings
 from bot.services.discord import markdown, permissions
-from bot.settings import Settings
 from engine.refusal import Refusal
 
 REPORT = "Report to the club"
@@ -64,20 +65,20 @@ async def carry_out(guild: discord.Guild, moderator: Member, sanction: Sanction,
         raise Refusal(f"Discord would not let me {sanction.kind}. Do it yourself, in Discord.") from None
 
 
-async def caught(desk: Desk, hit: discord.AutoModAction) -> None:
-    club, now = str(hit.guild_id), desk.house.now()
+async def caught(clubs: Clubs, hit: discord.AutoModAction, now: float) -> None:
+    club = str(hit.guild_id)
     rule = "a rule"
     with contextlib.suppress(discord.HTTPException):
         rule = (await hit.fetch_rule()).name
     user = await permissions.find_member(hit.guild, hit.user_id)
     unknown = Member(str(hit.user_id), str(hit.user_id))
-    author = permissions.as_member(user, desk.settings(club)) if user else unknown
+    author = permissions.as_member(user, clubs.settings(club)) if user else unknown
     text = hit.content or f"[Discord shows a bot only what was matched: {hit.matched_keyword or 'nothing'}]"
     # Each of a rule's actions is an event of its own. A blocked message has no id to merge them by.
     blocked = f"blocked/{hit.user_id}/{hit.rule_id}/{int(now // 60)}"
     id = f"{hit.channel_id}/{hit.message_id}" if hit.message_id else blocked
     link = markdown.address(club, id) if hit.message_id else ""
-    await desk.caught(club, Quoted(id, link, author, text, now), rule)
+    await clubs.caught(club, Quoted(id, link, author, text, now), rule)
 
 
 async def _readable(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import discord
 from discord import ui
 
-from bot.message import File, Message
+from bot.chat.message import File, Message
 from bot.services.discord import buttons, markdown
 
 _MAX_ALT, _MAX_FILES = 1024, 10

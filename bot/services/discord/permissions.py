@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import discord
 from discord import Permissions
 
-from bot.chat import DEFAULT_TIER, Member
-from bot.settings import Settings
+from bot.chat.requests import DEFAULT_TIER, Member
+from bot.chat.settings import Settings
 
 POSTING = Permissions(view_channel=True, send_messages=True, attach_files=True)
 PLAY = POSTING | Permissions(

@@ -1,12 +1,10 @@
-"""Where each open table is on Discord, kept in the desk's notes so that it outlives a restart."""
+"""Where each open table is on Discord, kept in the notes so that it outlives a restart."""
 
 import asyncio
 import contextlib
 from dataclasses import dataclass
 
-from pydantic import TypeAdapter
-
-from bot.desk import Desk
+from bot.chat.clubs import Clubs
 
 _PATIENCE = 3  # seconds
 
@@ -22,28 +20,22 @@ class Place:
     exposed: bool = False  # the box can read it, and the team has been warned
 
 
-_PLACE = TypeAdapter(Place)
-
-
 class Places:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._clubs: dict[str, dict[int, Place]] = {}
+    def __init__(self, clubs: Clubs) -> None:
+        self._clubs, self._places = clubs, clubs.notes.places(Place)
+        self.lobbies = clubs.notes.of("lobby", str, int)  # where each club last opened a table
         self._changed = asyncio.Condition()
 
-    async def load(self) -> None:
+    async def tidy(self) -> None:
         """Forgets any table that is gone and owes nothing, as after a restore from a backup."""
-        desk = self._desk
-        for key, note in list(desk.notes.items()):
-            if key.startswith("table:"):
-                _, club, number = key.split(":")
-                if desk.table(club, int(number)) or desk.house.delivery.owes(club, int(number)):
-                    self._clubs.setdefault(club, {})[int(number)] = _PLACE.validate_json(note)
-                elif desk.house.service.owns(club):
-                    await desk.note(key, None)
+        for club, number in list(self._places):
+            if club in self._clubs.served() and not (
+                self._clubs.table(club, number) or self._clubs.owes(club, number)
+            ):
+                await self.forget(club, number)
 
     def of(self, club: str, table: int) -> Place | None:
-        return self._clubs.get(club, {}).get(table)
+        return self._places.get((club, table))
 
     def thread(self, club: str, table: int) -> int | None:
         place = self.of(club, table)
@@ -51,28 +43,27 @@ class Places:
 
     def table_in(self, club: str, thread: int | None) -> int | None:
         """The table whose thread, or whose team's, this is."""
-        places = self._clubs.get(club, {}).items()
-        return next((n for n, p in places if thread != p.channel and thread in (p.thread, p.team)), None)
+        places = self._places.items()
+        return next((n for (_, n), p in places if thread != p.channel and thread in (p.thread, p.team)), None)
 
     def tables_under(self, club: str, channel: int) -> list[int]:
-        return [number for number, place in self._clubs.get(club, {}).items() if place.channel == channel]
+        return [number for (_, number), place in self._places.items() if place.channel == channel]
 
     async def keep(self, club: str, table: int, place: Place) -> Place:
-        # In memory first: what has been made on Discord is not made again because the database is away.
-        self._clubs.setdefault(club, {})[table] = place
-        async with self._changed:
-            self._changed.notify_all()
-        await self._desk.note(f"table:{club}:{table}", _PLACE.dump_json(place).decode())
+        try:
+            await self._places.put((club, table), place)
+        finally:
+            async with self._changed:
+                self._changed.notify_all()
         return place
 
     async def forget(self, club: str, table: int) -> None:
-        await self._desk.note(f"table:{club}:{table}", None)
-        self._clubs.get(club, {}).pop(table, None)
+        await self._places.remove((club, table))
 
     async def made(self, club: str, table: int) -> None:
         """Waits a little for a new table's thread, so that an answer can lead to it."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_PATIENCE), self._changed:
                 await self._changed.wait_for(
-                    lambda: self.thread(club, table) or not self._desk.table(club, table)
+                    lambda: self.thread(club, table) or not self._clubs.table(club, table)
                 )

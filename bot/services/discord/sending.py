@@ -6,8 +6,8 @@ from typing import Final
 
 import discord
 
-from bot.chat import Post
-from bot.message import Message
+from bot.chat.message import Message
+from bot.chat.posts import Post
 from bot.services.discord import buttons
 from bot.services.discord.pages import pages
 from bot.services.discord.places import Places

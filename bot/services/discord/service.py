@@ -7,13 +7,14 @@ import re
 import aiohttp
 import discord
 
-from bot.chat import Member, Post, Quoted, Receipt, Sanction
+from bot.chat.clubs import Clubs
+from bot.chat.posts import Post, Receipt
+from bot.chat.requests import Member, Quoted
+from bot.chat.service import Finding, Sanction, Service, Shards, Undeliverable
 from bot.config import Config
-from bot.desk import Desk
-from bot.service import Finding, Service, Shards, Undeliverable
+from bot.runtime.world import World
 from bot.services.discord import checkup, markdown, moderation, permissions
 from bot.services.discord.client import Client, shard_of
-from bot.tasks import backoff
 from engine.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -29,23 +30,23 @@ _SHARDING_REQUIRED = 4011
 class DiscordService(Service):
     name = "discord"
 
-    def __init__(self, config: Config, shards: Shards = Shards()) -> None:  # noqa: B008
+    def __init__(self, config: Config, world: World, shards: Shards = Shards()) -> None:  # noqa: B008
         token = config.discord.token
         self._token = token.get_secret_value().strip().removeprefix("Bot ") if token else ""
-        self._shards = shards
+        self._world, self._shards = world, shards
         self._client: Client
 
-    def client(self, desk: Desk) -> Client:
+    def client(self, clubs: Clubs) -> Client:
         """A new one, not yet logged in, which this service uses from now on."""
-        self._client = Client(desk, self._shards)
+        self._client = Client(clubs, self._world.time, self._shards)
         return self._client
 
-    async def run(self, desk: Desk) -> None:
+    async def run(self, clubs: Clubs) -> None:
         """Once it has logged in, the library mends every break by itself."""
-        waits = backoff()
+        waits = self._world.retry.waits()
         while True:
             try:
-                async with self.client(desk) as client:
+                async with self.client(clubs) as client:
                     await self._log_in(client)
                     return await client.connect()
             except discord.ConnectionClosed as error:
@@ -56,11 +57,11 @@ class DiscordService(Service):
                 log.warning("Discord cannot be reached, and will be tried again: %r", error)
             await asyncio.sleep(next(waits))
 
-    async def examine(self, desk: Desk) -> list[Finding]:
+    async def examine(self, clubs: Clubs) -> list[Finding]:
         try:
             async with discord.Client(intents=permissions.INTENTS) as client:
                 await self._log_in(client)
-                return await checkup.findings(client, desk)
+                return await checkup.findings(client, clubs)
         except Refusal as refusal:
             return [Finding(str(refusal), fault=True)]
         except (*_UNREACHABLE, discord.HTTPException) as error:
@@ -74,9 +75,9 @@ class DiscordService(Service):
         except discord.LoginFailure:
             raise Refusal(_BAD_TOKEN) from None
 
-    async def deliver(self, post: Post, deadline: float | None) -> Receipt:
+    async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
         try:
-            message = await self._client.deliver(post, deadline)
+            message = await self._client.deliver(post, seconds_left)
         except discord.HTTPException as error:
             # A mere note that Discord will never take must not hold up its table.
             if post.kind == "note" and error.status in (400, 413):
@@ -99,13 +100,13 @@ class DiscordService(Service):
     def check_lobby(self, club: str, channel: str) -> None:
         guild = self._server(club)
         if why := permissions.unfit(guild.get_channel(int(channel)), guild.me):
-            chosen = self._client.desk.settings(club).channels
+            chosen = self._client.clubs.settings(club).channels
             fit = [] if chosen else permissions.fit_for_tables(permissions.public(guild), guild.me)
             raise Refusal(why + (f" Tables can be opened in #{fit[0].name}." if fit else ""))
 
     async def channel(self, club: str, text: str, *, private: bool) -> str:
         guild = self._server(club)
-        if not private and text in self._client.desk.settings(club).channels:
+        if not private and text in self._client.clubs.settings(club).channels:
             return text  # it is being taken away, perhaps because it is no longer fit
         channel = guild.get_channel(int(text)) if text.isdecimal() else None
         why = await permissions.unfit_for_moderators(channel, guild.me) if private else ""
@@ -116,10 +117,10 @@ class DiscordService(Service):
         return text
 
     async def fetch(self, club: str, link: str, reader: Member) -> Quoted:
-        return await moderation.fetch(self._server(club), link, reader, self._client.desk.settings(club))
+        return await moderation.fetch(self._server(club), link, reader, self._client.clubs.settings(club))
 
     async def sanction(self, club: str, moderator: Member, sanction: Sanction) -> None:
-        await moderation.carry_out(self._server(club), moderator, sanction, self._client.desk.house.now())
+        await moderation.carry_out(self._server(club), moderator, sanction, self._world.time.now())
 
     def _server(self, club: str) -> discord.Guild:
         if guild := self._client.server(club):

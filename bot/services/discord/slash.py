@@ -11,15 +11,14 @@ from discord import AppCommandOptionType as Type
 from discord.app_commands import Choice
 
 from bot import commands
-from bot.chat import Request
+from bot.chat.clubs import Clubs
+from bot.chat.message import one_line
+from bot.chat.notes import Noted
+from bot.chat.requests import Request
 from bot.commands import Command
 from bot.commands.arguments import MAX_TYPED, Argument
-from bot.completion import completes, completions
-from bot.desk import Desk
-from bot.message import one_line
 from bot.services.discord.moderation import REPORT
 
-SYNCED = "commands"  # the note that holds a hash of what Discord was last given
 _MAX_LABEL, _MAX_COMPLETIONS = 100, 25
 _IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1
 _TYPES = {
@@ -39,14 +38,19 @@ def declared() -> list[Any]:
     return [*map(_command, commands.every()), report]
 
 
-async def sync(client: discord.Client, desk: Desk) -> None:
+def synced(clubs: Clubs) -> Noted[str, str]:
+    """A hash of what Discord was last given."""
+    return clubs.notes.of("commands", str, str)
+
+
+async def sync(client: discord.Client, clubs: Clubs) -> None:
     """Only when they have changed: Discord allows few such requests a day."""
     assert client.application_id
     payload = declared()
     digest = hashlib.sha256(json.dumps([client.application_id, payload]).encode()).hexdigest()
-    if desk.notes.get(SYNCED) != digest:
+    if synced(clubs).get("global") != digest:
         await client.http.bulk_upsert_global_commands(client.application_id, payload)
-        await desk.note(SYNCED, digest)
+        await synced(clubs).put("global", digest)
 
 
 def arguments(command: Command, data: Mapping[str, Any]) -> dict[str, str]:
@@ -59,13 +63,13 @@ def arguments(command: Command, data: Mapping[str, Any]) -> dict[str, str]:
     }
 
 
-async def complete(interaction: discord.Interaction, desk: Desk, request: Request) -> None:
+async def complete(interaction: discord.Interaction, clubs: Clubs, request: Request) -> None:
     command, data = commands.find(request.command), cast(Mapping[str, Any], interaction.data)
     focused = next(option for option in data["options"] if option.get("focused"))
-    club, found = await desk.club(request.club), []
+    found = []
     argument = next((a for a in command.arguments if a.name == focused["name"]), None) if command else None
     if argument:
-        found = completions(club, request.member.id, request.command, argument, str(focused["value"]))
+        found = await clubs.complete(request, argument.name, str(focused["value"]))
     as_number = argument is not None and argument.kind == "integer"
     await interaction.response.autocomplete(
         [
@@ -102,7 +106,7 @@ def _option(command: Command, argument: Argument) -> dict[str, object]:
     if argument.choices:
         kind = Type.string
         option["choices"] = [{"name": choice, "value": choice} for choice in argument.choices]
-    elif completes(command, argument):
+    elif argument.completes(command.group):
         kind = Type.string if kind is Type.user else kind
         option["autocomplete"] = True
     elif kind is Type.string:

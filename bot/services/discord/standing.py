@@ -3,17 +3,15 @@
 import asyncio
 import contextlib
 from collections.abc import Collection
-from typing import Literal
 
 import discord
 from discord import AuditLogAction
 
-from bot.chat import Member
-from bot.desk import Desk
+from bot.chat.clubs import Clubs, Status
+from bot.chat.requests import Member
 from bot.services.discord import permissions
 
-_Status = Literal["active", "timed out", "banned", "left"]
-_LEAVES: dict[AuditLogAction, _Status] = {
+_LEAVES: dict[AuditLogAction, Status] = {
     AuditLogAction.kick: "left",
     AuditLogAction.ban: "banned",
     AuditLogAction.unban: "active",
@@ -21,28 +19,28 @@ _LEAVES: dict[AuditLogAction, _Status] = {
 _MOST_MISSED = 100  # entries of the audit log: one request's worth
 
 
-async def audited(desk: Desk, entry: discord.AuditLogEntry) -> None:
+async def audited(clubs: Clubs, entry: discord.AuditLogEntry) -> None:
     """Only the audit log tells of kicks and timeouts."""
     if news := _news(entry):
-        await desk.standing(str(entry.guild.id), *news)
+        await clubs.standing(str(entry.guild.id), *news)
 
 
-async def read_audit_log(desk: Desk, guild: discord.Guild) -> None:
+async def read_audit_log(clubs: Clubs, guild: discord.Guild) -> None:
     """For what was done while the bot was away."""
     if not guild.me.guild_permissions.view_audit_log:
         return
-    note = f"audited:{guild.id}"
-    read = int(desk.notes.get(note, 0))
+    audited = clubs.notes.of("audited", str, int)  # each server's last entry that has been read
+    read = audited.get(str(guild.id), 0)
     missed = [entry async for entry in guild.audit_logs(limit=_MOST_MISSED) if entry.id > read]
     latest = {news[0]: news for news in map(_news, reversed(missed)) if news}
     for member, status, until in latest.values():
         came_back = status in ("banned", "left") and await permissions.find_member(guild, member)
-        await desk.standing(str(guild.id), member, "active" if came_back else status, until)
+        await clubs.standing(str(guild.id), member, "active" if came_back else status, until)
     if missed:
-        await desk.note(note, str(missed[0].id))
+        await audited.put(str(guild.id), missed[0].id)
 
 
-async def call_the_roll(desk: Desk, guild: discord.Guild, seated: Collection[str]) -> None:
+async def call_the_roll(clubs: Clubs, guild: discord.Guild, seated: Collection[str]) -> None:
     """Finds who has left the server, which no event tells."""
     club, found = str(guild.id), await asyncio.gather(*(permissions.find_member(guild, id) for id in seated))
     for id in (id for id, member in zip(seated, found, strict=True) if member is None):
@@ -50,23 +48,21 @@ async def call_the_roll(desk: Desk, guild: discord.Guild, seated: Collection[str
         if guild.me.guild_permissions.ban_members:
             with contextlib.suppress(discord.NotFound):
                 banned = bool(await guild.fetch_ban(discord.Object(id)))
-        if desk.table_of(club, id):  # one whose ban we have heard of has no seat
-            await desk.standing(club, id, "banned" if banned else "left")
+        if clubs.is_seated(club, id):  # one whose ban we have heard of has no seat
+            await clubs.standing(club, id, "banned" if banned else "left")
 
 
-async def pardoned(desk: Desk, guild: discord.Guild, member: Member) -> bool:
+async def pardoned(clubs: Clubs, guild: discord.Guild, member: Member, now: float) -> bool:
     """Whether one whom the club holds banned or timed out was let back in while the bot was away."""
-    club = desk.clubs.get(str(guild.id))
-    visitor = club.visitors.get(member.id) if club else None
-    if visitor and visitor.standing.at(desk.house.now()) in ("banned", "timed out"):
+    if clubs.is_barred(str(guild.id), member.id):
         present = await permissions.find_member(guild, member.id)
-        if present and not permissions.timed_out(present, desk.house.now()):
-            await desk.standing(str(guild.id), member.id, "active")
+        if present and not permissions.timed_out(present, now):
+            await clubs.standing(str(guild.id), member.id, "active")
             return True
     return False
 
 
-def _news(entry: discord.AuditLogEntry) -> tuple[str, _Status, float | None] | None:
+def _news(entry: discord.AuditLogEntry) -> tuple[str, Status, float | None] | None:
     if entry.action in _LEAVES and entry.target:
         return str(entry.target.id), _LEAVES[entry.action], None
     if (

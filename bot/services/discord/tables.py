@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import discord
 
-from bot.chat import Post
-from bot.desk import Desk
-from bot.message import line, one_line, said
+from bot.chat.clubs import Clubs
+from bot.chat.message import line, one_line, said
+from bot.chat.posts import Post
+from bot.chat.view import TableView
+from bot.runtime.time import Time
 from bot.services.discord import buttons, markdown, permissions
 from bot.services.discord.places import Place, Places
 from bot.services.discord.sending import QUIET_MINUTES, Code, Hindered, Sender, nonce
-from bot.tables.view import TableView
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +22,8 @@ _OPEN, _CLOSED = discord.Colour(0x2E7D5B), discord.Colour(0x80848E)
 
 
 class Tables:
-    def __init__(self, desk: Desk, places: Places, sender: Sender) -> None:
-        self._desk, self._places, self._sender = desk, places, sender
+    def __init__(self, clubs: Clubs, places: Places, sender: Sender, time: Time) -> None:
+        self._clubs, self._places, self._sender, self._time = clubs, places, sender, time
         self._turns: dict[tuple[str, int], discord.Message] = {}  # the one whose buttons are live
         self._presses: dict[tuple[str, int], discord.Interaction] = {}  # the last on that message
         self._told: set[tuple[str, int]] = set()  # that it is held up
@@ -47,19 +48,23 @@ class Tables:
             embed = _face(post, table, replace(place, card=0))
             card = await channel.send(embed=embed, view=view, nonce=nonce(post.key, channel.id))
             place = await self._places.keep(*key, replace(place, card=card.id))
-            await self._desk.note(f"lobby:{club}", str(channel.id))
+            await self._places.lobbies.put(club, channel.id)
         if not place.thread:
             await self._new_thread(channel, post, table, place, card)
         return card
 
     async def say(
-        self, guild: discord.Guild, post: Post, table: TableView, deadline: float | None
+        self, guild: discord.Guild, post: Post, table: TableView, seconds_left: float | None
     ) -> discord.Message:
         key = (post.club, table.number)
         channel, place = await self.channel(guild, post, table)
         if not place.thread and table.phase == "closed":
             return await self._sender.send(channel.id, post)
-        notes = [f"Time runs out <t:{int(deadline)}:R>"] if deadline else []
+        notes = (
+            [f"Time runs out <t:{int(self._time.now() + seconds_left)}:R>"]
+            if seconds_left is not None
+            else []
+        )
         if post.message.prompt and place.team and place.game == table.game:
             notes.append(f"[Team chat](<{markdown.address(post.club, place.team)}>)")
         footer = f"-# {' · '.join(notes)}" * bool(notes)
@@ -109,7 +114,7 @@ class Tables:
         channel = guild.get_channel(place.channel if place else int(table.channel))
         if isinstance(channel, discord.TextChannel):
             return channel
-        chosen = [guild.get_channel(int(id)) for id in self._desk.settings(str(guild.id)).channels]
+        chosen = [guild.get_channel(int(id)) for id in self._clubs.settings(str(guild.id)).channels]
         return next(iter(permissions.fit_for_tables([*chosen, *permissions.public(guild)], guild.me)), None)
 
     async def _new_thread(
@@ -148,7 +153,7 @@ class Tables:
         """Only for tidiness, since a stale button changes nothing."""
         turn, press = self._turns.pop(key, None), self._presses.pop(key, None)
         try:
-            if press and self._desk.house.now() < press.expires_at.timestamp():
+            if press and self._time.now() < press.expires_at.timestamp():
                 await press.edit_original_response(view=None)
             elif turn and turn.id != newest.id:
                 await turn.edit(view=None)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import discord
 
-from bot.chat import Post
-from bot.message import line, prose, said, strong
+from bot.chat.message import line, prose, said, strong
+from bot.chat.posts import Post
+from bot.chat.view import TableView
 from bot.services.discord import permissions
 from bot.services.discord.places import Place, Places
 from bot.services.discord.sending import QUIET_MINUTES, Code, Sender
-from bot.tables.view import TableView
 
 
 class Teams:

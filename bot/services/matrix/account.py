@@ -1,9 +1,9 @@
 """The bot's account: its rooms, and the events that it reads and sends, encrypted where they must be."""
 
-import time
 from pathlib import Path
 
 from bot.config import Matrix
+from bot.runtime.world import World
 from bot.services.matrix import login
 from bot.services.matrix.encryption import SEALED, Encryption
 from bot.services.matrix.events import Event
@@ -14,7 +14,8 @@ from engine.refusal import Refusal
 
 
 class Account:
-    def __init__(self, config: Matrix, folder: Path) -> None:
+    def __init__(self, config: Matrix, folder: Path, world: World) -> None:
+        self.time, self.retry = world.time, world.retry
         self.config, self.folder, self.user = config, folder, config.user
         self.server = Homeserver(config.homeserver, config.user, str(folder))
         self.encryption = Encryption(self.server)
@@ -71,7 +72,7 @@ class Account:
             source = await self.server.get(path("rooms", room, "event", id))
         except Denied:
             return None
-        return self.encryption.opened(Event.of(room, source, time.time()))
+        return self.encryption.opened(Event.of(room, source, self.time.steady()))
 
     async def create(self, like: str, invited: list[str], **settings: object) -> str:
         """A private room in which only the bot has power. It is encrypted if the room `like` is."""

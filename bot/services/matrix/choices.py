@@ -3,7 +3,7 @@
 import contextlib
 
 from bot import commands
-from bot.message import Choice, Line, Message, Span, line
+from bot.chat.message import Choice, Line, Message, Span, line
 from bot.services.matrix.homeserver import Json
 from engine.refusal import Refusal
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from bot.service import Finding
+from bot.chat.service import Finding
 from bot.services.matrix import signing
 from bot.services.matrix.events import part, text
 from bot.services.matrix.homeserver import Denied, Trouble, path
@@ -24,7 +24,7 @@ async def examine(places: Places) -> list[Finding]:
         findings.append(Finding(f"Logged in to {account.config.homeserver} as {account.user}."))
         await places.resolve()
         await snapshot(account)
-        for club, address in places.clubs.items():
+        for club, address in places.club_rooms.items():
             if room := account.rooms.joined.get(club):
                 findings += [*_club(room, address, account.user), _moderators_room(places, room, address)]
             else:
@@ -79,7 +79,7 @@ def _moderators_room(places: Places, club: Room, address: str) -> Finding:
 async def _keys(places: Places, device: str) -> Finding:
     account = places.account
     published = await account.encryption.published()
-    needed = any(room.encrypted for id, room in account.rooms.joined.items() if id in places.clubs)
+    needed = any(room.encrypted for id, room in account.rooms.joined.items() if id in places.club_rooms)
     has_keys = bool(part(published, "device_keys", account.user, device))
     if not device or (has_keys and not (account.folder / f"{account.user}_{device}.db").exists()):
         return Finding(

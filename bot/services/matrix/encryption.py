@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import math
 import time
 import uuid
 from collections import defaultdict
@@ -105,8 +106,8 @@ class Encryption:
         return sealed | {key: content[key] for key in ("m.relates_to",) if key in content}
 
     async def _find_devices(self, users: list[str]) -> None:
-        now = time.time()
-        if stale := [user for user in users if self._asked_at.get(user, 0) < now - _DEVICES_TRUSTED]:
+        now = time.monotonic()
+        if stale := [user for user in users if self._asked_at.get(user, -math.inf) < now - _DEVICES_TRUSTED]:
             self._client.olm.users_for_key_query.update(stale)
             await self._server.checked(self._client.keys_query)
             self._asked_at |= dict.fromkeys(stale, now)

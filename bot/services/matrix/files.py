@@ -6,8 +6,8 @@ import mimetypes
 from nio.crypto import attachments
 from PIL import Image
 
-from bot.chat import Upload
-from bot.message import File
+from bot.chat.message import File
+from bot.chat.requests import Upload
 from bot.services.matrix.account import Account
 from bot.services.matrix.events import Event, part, text
 from bot.services.matrix.homeserver import Json, Trouble

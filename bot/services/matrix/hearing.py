@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import replace
 
 from bot import commands
-from bot.chat import Request
+from bot.chat.message import Span, line, listed, prose, said
+from bot.chat.requests import Request
 from bot.commands import Command
-from bot.message import Span, line, listed, prose, said
 from bot.services.matrix import choices, files, links, markup, quoting, typed
 from bot.services.matrix.address import Address
 from bot.services.matrix.events import Event, part, text
@@ -17,7 +17,7 @@ from engine.refusal import Refusal
 
 class Hearing:
     def __init__(self, places: Places) -> None:
-        self._places, self._account, self._desk = places, places.account, places.desk
+        self._places, self._account, self._clubs = places, places.account, places.clubs
         self._last_club: dict[str, str] = {}  # where each member last gave a command
 
     async def request(self, event: Event) -> Request | None:
@@ -32,7 +32,7 @@ class Hearing:
             return None
         word, words = found
         # Any other word is another bot's. But a player whose clock is running must hear of a slip.
-        seated = any(self._desk.table_of(club, event.sender) for club in clubs)
+        seated = any(self._clubs.is_seated(club, event.sender) for club in clubs)
         if not (command := commands.find(word) or (typed.slip_for(word) if seated else None)):
             return None
         try:
@@ -63,7 +63,7 @@ class Hearing:
     def _request(self, event: Event, club: str, command: Command, thread: str, answered: str) -> Request:
         places = self._places
         at, number = places.teams.get(event.room) or places.threads.get(thread) or ("", 0)
-        table = number if at == club and self._desk.table(club, number) else None
+        table = number if at == club and self._clubs.table(club, number) else None
         direct = places.is_direct(event.room)
         hushed = command.name == "report" and not direct
         address = Address(event.sender, event.room, answered, thread, command.group == "moderators", hushed)
@@ -98,7 +98,7 @@ class Hearing:
     def _club(self, event: Event, clubs: list[str], command: Command, words: str) -> tuple[str, str]:
         """Away from a club's own room: the one named, linked to, sat in, or last spoken in."""
         places, user, rooms = self._places, event.sender, self._account.rooms.joined
-        if event.room in places.clubs:
+        if event.room in places.club_rooms:
             return event.room, words
         clubs = [club for club in clubs if club in rooms and rooms[club].has_joined(user)]
         if not clubs:
@@ -107,14 +107,14 @@ class Hearing:
         named, *message = links.read(first.strip("<>")) or [""]
         named = places.teams.get(named, (named,))[0]
         for club in clubs:
-            if named in (club, places.clubs[club], rooms[club].address):
+            if named in (club, places.club_rooms[club], rooms[club].address):
                 return club, words if message else rest
         if command.group == "moderators":  # a guess could act on another club's report of the same number
             clubs = [club for club in clubs if rooms[club].moderates(user)] or clubs[:1]
             if len(clubs) > 1:
                 ways = [Span(f"{command.name} {rooms[club].address}", "command") for club in clubs]
                 raise Refusal(f"Name the club first: {said(listed(ways, ' or ')).text(markup.PREFIX)}.")
-        seated = [club for club in clubs if self._desk.table_of(club, user)] or clubs
+        seated = [club for club in clubs if self._clubs.is_seated(club, user)] or clubs
         return self._last_club[user] if self._last_club.get(user) in seated else seated[0], words
 
     async def _turn_away(self, event: Event, refusal: Refusal) -> None:

@@ -1,4 +1,4 @@
-"""The loop that hands members' commands to the desk, and moves the stored cursor only past finished ones."""
+"""The loop that hands members' commands to the clubs, and moves the stored cursor only past finished ones."""
 
 import asyncio
 import logging
@@ -6,7 +6,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 
 from bot import commands
-from bot.chat import Request
+from bot.chat.requests import Request
+from bot.runtime.tasks import Tasks
 from bot.services.matrix.address import Address
 from bot.services.matrix.events import Event
 from bot.services.matrix.hearing import Hearing
@@ -15,7 +16,6 @@ from bot.services.matrix.places import Places
 from bot.services.matrix.posting import Posting
 from bot.services.matrix.sanctions import Sanctions
 from bot.services.matrix.timeline import Timeline
-from bot.tasks import Tasks, backoff
 from engine.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Listener:
     def __init__(self, places: Places, posting: Posting, sanctions: Sanctions, tasks: Tasks) -> None:
         self.timeline = Timeline(places.account, places.begins)
         self.caught_up = False
-        self._places, self._account, self._desk = places, places.account, places.desk
+        self._places, self._account, self._clubs = places, places.account, places.clubs
         self._hearing, self._posting, self._sanctions, self._tasks = (
             Hearing(places),
             posting,
@@ -40,7 +40,7 @@ class Listener:
         self._batches: deque[tuple[str, set[str]]] = deque()  # a cursor, and the unfinished events before it
 
     async def run(self, synced: Callable[[], None]) -> None:
-        waits = backoff()
+        waits = self._account.retry.waits(_LONGEST_RETRY)
         while True:
             try:
                 events = await self.timeline.more(_POLL_SECONDS if self.caught_up else 0)
@@ -50,8 +50,9 @@ class Listener:
                 if self.caught_up:
                     log.warning("The homeserver cannot be reached, and the clocks wait: %s", trouble)
                 self.caught_up = False
+                self._clubs.disconnected()
                 self.timeline.forget_cache()
-                await asyncio.sleep(min(next(waits), _LONGEST_RETRY))
+                await asyncio.sleep(next(waits))
                 continue
             unfinished = {event.id for event in events}
             self._batches.append((self.timeline.cursor, unfinished))
@@ -62,8 +63,8 @@ class Listener:
             synced()
             if not self.caught_up:
                 await self._drained()
-                self.caught_up, waits = True, backoff()
-                self._desk.connected()
+                self.caught_up, waits = True, self._account.retry.waits(_LONGEST_RETRY)
+                self._clubs.connected()
                 log.info("Listening on Matrix as %s", self._account.user)
 
     async def is_listening(self) -> bool:
@@ -79,12 +80,12 @@ class Listener:
         return self.caught_up
 
     async def store_cursor(self) -> None:
-        """It may lag: the desk carries out no event twice."""
+        """It may lag: the club carries out no event twice."""
         done = 0
         while done < len(self._batches) and not self._batches[done][1]:
             done += 1
         if done:
-            await self._desk.note("cursor", self._batches[done - 1][0])
+            await self._places.cursor.put("sync", self._batches[done - 1][0])
             for _ in range(done):
                 self._batches.popleft()
 
@@ -108,22 +109,22 @@ class Listener:
 
     async def _read(self, event: Event) -> Request | None:
         """It waits for a homeserver that is down, but not for one that fails over this event alone."""
-        waits, tries = backoff(), 2
+        waits, tries = self._account.retry.waits(_LONGEST_RETRY), 2
         while tries and event.room in self._account.rooms.joined:
             try:
                 if "state_key" not in event.source:
                     return await self._hearing.request(event)
-                if event.room in self._places.clubs:
+                if event.room in self._places.club_rooms:
                     await self._sanctions.notice(event)
                 break
             except Unreachable as trouble:
                 log.warning("The event %s in %s could not be read: %s", event.id, event.room, trouble)
                 tries -= await self._account.answers()
-                await asyncio.sleep(min(next(waits), _LONGEST_RETRY))
+                await asyncio.sleep(next(waits))
         return None
 
     async def _hand_over(self, request: Request) -> None:
-        reply = await self._desk.request(request)
+        reply = await self._clubs.request(request)
         # An answer removes its own command. This is for a report in a flood, which gets none.
         if not (reply.ok or reply.message) and (address := Address.read(request.reply_to)).hushed:
             await self._posting.hush(address)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bot.message import Line, Span
+from bot.chat.message import Line, Span
 from bot.services.matrix import links
 from bot.services.matrix.homeserver import Json
 

@@ -2,14 +2,13 @@
 
 import asyncio
 import contextlib
-import json
 import logging
 from collections import defaultdict
 from dataclasses import replace
 
-from bot.chat import Post, Receipt
-from bot.message import Line, line, prose
-from bot.service import Undeliverable
+from bot.chat.message import Line, line, prose
+from bot.chat.posts import Post, Receipt
+from bot.chat.service import Undeliverable
 from bot.services.matrix import links
 from bot.services.matrix.address import Address
 from bot.services.matrix.homeserver import Denied
@@ -29,8 +28,8 @@ class Posting:
         # Answers keep their order, and a flood of them takes one place in the queue for the rate limit.
         self._answering: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def deliver(self, post: Post, deadline: float | None) -> Receipt:
-        if post.club not in self._places.clubs:
+    async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
+        if post.club not in self._places.club_rooms:
             raise Undeliverable("that room is no longer in matrix.rooms")
         try:
             match post.to:
@@ -40,7 +39,7 @@ class Posting:
                     return await self._tell_moderators(post)
                 case "team":
                     return await self._tell_team(post)
-            return await (self._card(post) if post.kind == "card" else self._tell_club(post, deadline))
+            return await (self._card(post) if post.kind == "card" else self._tell_club(post, seconds_left))
         except Denied as denied:
             if denied.status in _FORBIDDEN and post.to in ("lobby", "table"):
                 raise
@@ -54,13 +53,13 @@ class Posting:
             return False
         return True
 
-    async def _tell_club(self, post: Post, deadline: float | None) -> Receipt:
+    async def _tell_club(self, post: Post, seconds_left: float | None) -> Receipt:
         places, view = self._places, post.table
         if post.lineup and view:
             await self._teams.put_out_box(post.club, view)
-        if deadline is not None:
+        if seconds_left is not None:
             first, *rest = post.message.prompt
-            clock = line(first, f" ⏱ {max(0, deadline - places.desk.house.now()):.0f} s")
+            clock = line(first, f" ⏱ {max(0, seconds_left):.0f} s")
             post = replace(post, message=replace(post.message, prompt=(clock, *rest)))
         thread = places.thread(post.club, view.number) if view and post.to == "table" else ""
         try:
@@ -78,7 +77,7 @@ class Posting:
         if root := places.thread(post.club, view.number):
             new = texts(places, post, post.club)[0]
             edit = new | {"m.new_content": new, "m.relates_to": {"rel_type": "m.replace", "event_id": root}}
-            await places.desk.note(f"edit {root}", json.dumps([post.club, edit, post.key]))
+            await places.edits.put(root, (post.club, edit, post.key))
         else:
             root = await show(places, post, post.club, {})
             await places.set_thread(post.club, view.number, root)
@@ -149,7 +148,7 @@ class Posting:
         places = self._places
         named = [int(span.ref) for part in post.message.lines for span in part if span.style == "table"]
         for _ in range(_THREAD_WAIT):
-            if all(places.thread(post.club, n) or not places.desk.table(post.club, n) for n in named):
+            if all(places.thread(post.club, n) or not places.clubs.table(post.club, n) for n in named):
                 return
             await asyncio.sleep(0.05)
 

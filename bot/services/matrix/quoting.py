@@ -1,9 +1,8 @@
 """A message that a member points at, as it stands now, and only if that member can see it."""
 
 import json
-import time
 
-from bot.chat import Quoted
+from bot.chat.requests import Quoted
 from bot.services.matrix import links
 from bot.services.matrix.events import Event, part, text
 from bot.services.matrix.homeserver import Denied, path
@@ -57,7 +56,7 @@ def _words(places: Places, event: Event) -> str:
         words = f"[a file] {words}"
     source = part(event.source, "unsigned", "m.relations", "m.replace")
     if "content" in source and (
-        edit := places.account.encryption.opened(Event.of(event.room, source, time.time()))
+        edit := places.account.encryption.opened(Event.of(event.room, source, places.account.time.steady()))
     ):
         words += f"\n[edited to] {text(part(edit.content, 'm.new_content'), 'body')}"
     return words

@@ -1,14 +1,14 @@
 """Matrix's own sanctions, for a moderator who could have used them. A timeout is a mute by power level."""
 
 import asyncio
-import json
 import logging
 import uuid
 
-from bot.chat import Member, Sanction
+from bot.chat.requests import Member
+from bot.chat.service import Sanction
 from bot.services.matrix.events import Event, part
 from bot.services.matrix.homeserver import Denied, Json, Trouble, path
-from bot.services.matrix.places import Places
+from bot.services.matrix.places import Mute, Places
 from bot.services.matrix.rooms import Room
 from engine.refusal import Refusal
 
@@ -21,7 +21,7 @@ _SPEECH = ("m.room.message", "m.room.encrypted", "m.reaction")
 
 class Sanctions:
     def __init__(self, places: Places) -> None:
-        self._places, self._account, self._desk = places, places.account, places.desk
+        self._places, self._account, self._clubs = places, places.account, places.clubs
         self._levels = asyncio.Lock()  # they are one event, which is read, changed and written back
 
     async def impose(self, club: str, moderator: Member, sanction: Sanction) -> None:
@@ -35,7 +35,7 @@ class Sanctions:
             if kind == "delete":
                 await account.redact(where, event, reason, uuid.uuid4().hex)
             elif kind == "timeout":
-                await self._mute(room, sanction.member, self._desk.house.now() + 60 * sanction.minutes)
+                await self._mute(room, sanction.member, self._account.time.now() + 60 * sanction.minutes)
             else:
                 await account.remove(club, kind, sanction.member, reason)
         except Trouble as trouble:
@@ -43,17 +43,16 @@ class Sanctions:
 
     async def lift_mutes(self) -> None:
         """Those whose time is up. A level that a moderator has changed since is left as it is."""
-        for key in self._places.noted("muted"):
-            club, _, user = key.partition(" ")
+        for club, user in list(self._places.mutes):
             async with self._levels:
-                until, muted, before = json.loads(self._desk.notes[f"muted {key}"])
+                until, muted, before = self._places.mutes[club, user]
                 room = self._account.rooms.joined.get(club)
-                if until > self._desk.house.now() or not (room and room.may(self._account.user, LEVELS)):
+                if until > self._account.time.now() or not (room and room.may(self._account.user, LEVELS)):
                     continue
                 levels = await self._read(club)
                 if part(levels, "users").get(user) == muted:
                     await self._write(club, levels, user, before)
-                await self._desk.note(f"muted {key}", None)
+                await self._places.mutes.remove((club, user))
 
     async def notice(self, event: Event) -> None:
         """Tells the club of a ban, a kick, a mute, a leaving or a return, whoever made it."""
@@ -71,35 +70,35 @@ class Sanctions:
     async def _notice_presence(self, room: Room, user: str) -> None:
         """A mute that the bot did not make lasts until somebody lifts it."""
         if room.may_speak(user):
-            await self._desk.standing(room.id, user, "active")
+            await self._clubs.standing(room.id, user, "active")
         else:
-            mute = self._desk.notes.get(f"muted {room.id} {user}")
-            await self._desk.standing(room.id, user, "timed out", json.loads(mute)[0] if mute else None)
+            mute = self._places.mutes.get((room.id, user))
+            await self._clubs.standing(room.id, user, "timed out", mute.until if mute else None)
 
     async def _notice_membership(self, club: str, user: str, before: str, after: str) -> None:
         room = self._account.rooms[club]
         if user == self._account.user or (after != "join" and room.has_joined(user)):
             return  # they are back already, and hearing of it again after a crash must not unseat them
         if after == "ban":
-            await self._desk.standing(club, user, "banned")
+            await self._clubs.standing(club, user, "banned")
         elif before == "join":
-            await self._desk.standing(club, user, "left")
+            await self._clubs.standing(club, user, "left")
         elif after == "join" and room.has_joined(user):
             await self._notice_presence(room, user)
         elif before == "ban":
-            await self._desk.standing(club, user, "active")
+            await self._clubs.standing(club, user, "active")
 
     async def _mute(self, room: Room, user: str, until: float) -> None:
-        key, muted = f"muted {room.id} {user}", min(map(room.needed, _SPEECH)) - 1
+        key, muted = (room.id, user), min(map(room.needed, _SPEECH)) - 1
         async with self._levels:
-            levels, earlier = await self._read(room.id), self._desk.notes.get(key)
-            before = json.loads(earlier)[2] if earlier else part(levels, "users").get(user)
+            levels, earlier = await self._read(room.id), self._places.mutes.get(key)
+            before = earlier.level_before if earlier else part(levels, "users").get(user)
             # Noted first, so that no crash leaves a member muted for good.
-            await self._desk.note(key, json.dumps([until, muted, before]))
+            await self._places.mutes.put(key, Mute(until, muted, before))
             try:
                 await self._write(room.id, levels, user, muted)
             except Denied:
-                await self._desk.note(key, earlier)
+                await (self._places.mutes.put(key, earlier) if earlier else self._places.mutes.remove(key))
                 raise
 
     async def _read(self, room: str) -> Json:

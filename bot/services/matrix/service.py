@@ -5,12 +5,15 @@ import contextlib
 import logging
 import re
 from functools import partial
-from typing import TYPE_CHECKING
 
-from bot.chat import Member, Post, Quoted, Receipt, Sanction
+from bot.chat.clubs import Clubs
+from bot.chat.message import one_line
+from bot.chat.posts import Post, Receipt
+from bot.chat.requests import Member, Quoted
+from bot.chat.service import Finding, Sanction, Service
 from bot.config import Config
-from bot.message import one_line
-from bot.service import Finding, Service
+from bot.runtime.tasks import Tasks
+from bot.runtime.world import World
 from bot.services.matrix import doctor, links, quoting, signing
 from bot.services.matrix.account import Account
 from bot.services.matrix.chores import Chores, repeat
@@ -21,11 +24,7 @@ from bot.services.matrix.places import Places
 from bot.services.matrix.posting import Posting
 from bot.services.matrix.sanctions import Sanctions
 from bot.services.matrix.teams import Teams
-from bot.tasks import Tasks, backoff
 from engine.refusal import Refusal
-
-if TYPE_CHECKING:
-    from bot.desk import Desk
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +32,13 @@ log = logging.getLogger(__name__)
 class MatrixService(Service):
     name = "matrix"
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, world: World) -> None:
         assert config.matrix
-        self._account = Account(config.matrix, config.keys_folder)
+        self._account = Account(config.matrix, config.keys_folder, world)
 
-    async def run(self, desk: "Desk") -> None:
+    async def run(self, clubs: Clubs) -> None:
         account, tasks = self._account, Tasks()
-        self._places = places = Places(account, desk)
+        self._places = places = Places(account, clubs)
         teams, chores = Teams(places, tasks), Chores(places)
         self._posting, self._sanctions = Posting(places, teams), Sanctions(places)
         self._listener = listener = Listener(places, self._posting, self._sanctions, tasks)
@@ -56,25 +55,25 @@ class MatrixService(Service):
         try:
             await self._connect(chores)
             teams.resume()
-            tasks.start(repeat(after_sync, next_sync))
+            tasks.start(repeat(after_sync, next_sync, account.retry))
             for chore, seconds in (
                 (listener.store_cursor, 2),
                 (chores.edit_cards, 1),
                 (self._sanctions.lift_mutes, 1),
                 (chores.leave_unused_rooms, 600),
             ):
-                tasks.start(repeat(chore, partial(asyncio.sleep, seconds)))
+                tasks.start(repeat(chore, partial(account.time.sleep, seconds), account.retry))
             await listener.run(news.set)
         finally:
             await tasks.stop()
             await account.server.close()
 
-    async def deliver(self, post: Post, deadline: float | None) -> Receipt:
-        return await self._posting.deliver(post, deadline)
+    async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
+        return await self._posting.deliver(post, seconds_left)
 
-    async def examine(self, desk: "Desk") -> list[Finding]:
+    async def examine(self, clubs: Clubs) -> list[Finding]:
         try:
-            return await doctor.examine(Places(self._account, desk))
+            return await doctor.examine(Places(self._account, clubs))
         finally:
             await self._account.server.close()
 
@@ -116,14 +115,14 @@ class MatrixService(Service):
 
     async def _connect(self, chores: Chores) -> None:
         """Waits for a homeserver that is away. What only the operator can mend is a Refusal."""
-        account, desk, timeline = self._account, self._places.desk, self._listener.timeline
-        waits = backoff()
+        account, cursor, timeline = self._account, self._places.cursor, self._listener.timeline
+        waits = account.retry.waits()
         while True:
             try:
                 await account.encryption.open(await account.log_in(), account.folder)
                 await self._places.resolve()
-                await timeline.start(desk.notes.get("cursor"))
-                await desk.note("cursor", timeline.cursor)
+                await timeline.start(cursor.get("sync"))
+                await cursor.put("sync", timeline.cursor)
                 await self._publish_keys()
                 account.pace.lifted = await is_exempt(account.server)
                 return await chores.join_own_rooms()
@@ -137,7 +136,9 @@ class MatrixService(Service):
         account, encryption = self._account, self._account.encryption
         if encryption.fault:
             why = f"The bot cannot encrypt: {encryption.fault}. Use matrix.password, or a fresh access token."
-            if any(room.encrypted for id, room in account.rooms.joined.items() if id in self._places.clubs):
+            if any(
+                room.encrypted for id, room in account.rooms.joined.items() if id in self._places.club_rooms
+            ):
                 raise Refusal(why)
             log.warning(why)
             return

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.chat import Post
-from bot.message import Line, line, strong
+from bot.chat.message import Line, line, strong
+from bot.chat.posts import Post
 from bot.services.matrix import choices, files, links, markup
 from bot.services.matrix.homeserver import Denied, Json
 from bot.services.matrix.places import Places

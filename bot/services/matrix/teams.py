@@ -5,14 +5,14 @@ import contextlib
 import logging
 from functools import partial
 
-from bot.chat import Post
+from bot.chat.posts import Post
+from bot.chat.view import TableView
+from bot.runtime.tasks import Tasks
 from bot.services.matrix.homeserver import Denied, Unreachable, path
 from bot.services.matrix.pace import ONE_WAIT
 from bot.services.matrix.places import Places, Table
 from bot.services.matrix.rooms import Room
 from bot.services.matrix.speaking import show
-from bot.tables.view import TableView
-from bot.tasks import Tasks, backoff
 
 log = logging.getLogger(__name__)
 
@@ -33,8 +33,8 @@ class Teams:
 
     def resume(self) -> None:
         """Takes up the rooms and invites that a rate limit was still holding back at the last stop."""
-        for club in self._places.clubs:
-            for view in self._places.desk.tables(club):
+        for club in self._places.club_rooms:
+            for view in self._places.clubs.tables(club):
                 if len(view.order) > 2:
                     self._start_filling(club, view)
 
@@ -77,9 +77,9 @@ class Teams:
         return self._filling[table]
 
     async def _fill(self, table: Table, label: str) -> None:
-        waits = backoff()
+        waits = self._account.retry.waits()
         try:
-            while self._wanted[table] and self._places.desk.table(*table):
+            while self._wanted[table] and self._places.clubs.table(*table):
                 try:
                     if room := self._places.team_room(table):
                         await self._tell_held(table)
@@ -99,7 +99,7 @@ class Teams:
 
     async def _tell_held(self, table: Table) -> None:
         while held := self._held.get(table):
-            view = self._places.desk.table(*table)
+            view = self._places.clubs.table(*table)
             if view and held[0].table and held[0].table.game == view.game:
                 await self.tell(held[0])
             del held[0]
@@ -112,7 +112,7 @@ class Teams:
             id = await create(invited)  # invites made with the room count against no limit
         except Denied:  # perhaps for one member's sake
             id, invited = await create([]), []
-        await self._places.add_team_room(id, table)
+        await self._places.teams.put(id, table)
         rooms = self._account.rooms
         await rooms.until(lambda: id in rooms.joined)
         await rooms.until(lambda: rooms[id].members.keys() >= {*invited})
@@ -147,5 +147,5 @@ class Teams:
             await self._put_out(room, {user})
 
     def _is_of_team(self, table: Table, user: str) -> bool:
-        view = self._places.desk.table(*table)
-        return view is not None and user in view.members and user in view.order[1:]
+        view = self._places.clubs.table(*table)
+        return view is not None and user in view.next_team

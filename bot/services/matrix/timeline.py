@@ -3,7 +3,6 @@
 import heapq
 import json
 import logging
-import time
 import uuid
 from collections.abc import Callable
 
@@ -36,7 +35,7 @@ class Timeline:
     async def more(self, seconds: int) -> list[Event]:
         """The next events, decrypted. If it raises, they are still to come."""
         account, sync = self._account, await self._sync(self._filter, seconds)
-        now = time.time()
+        now = self._account.time.steady()
         rooms = [await self._events(id, news, now) for id, news in part(sync, "rooms", "join").items()]
         account.rooms.learn(sync)
         account.encryption.learn(sync)
@@ -89,7 +88,9 @@ class Timeline:
                 page = await self._account.server.get(where)
             except Denied:  # the bot has been removed since
                 break
-            events[:0] = [Event.of(room, source, time.time()) for source in reversed(page["chunk"])]
+            events[:0] = [
+                Event.of(room, source, self._account.time.steady()) for source in reversed(page["chunk"])
+            ]
             earlier = page.get("end")
         start = max((n for n, event in enumerate(events) if is_first(event)), default=0)
         return [event for event in events[start:] if event.sender != me or event.change]

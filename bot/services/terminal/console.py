@@ -1,19 +1,20 @@
 """`chouette console`: one person, or a script, is every member of a club."""
 
 import json
-import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from random import Random
 from typing import Any
 
 from bot import commands
-from bot.chat import Member, Post, Receipt, Reply, Request
-from bot.desk import Desk
-from bot.message import Message, said
-from bot.service import Service
+from bot.chat.clubs import Clubs
+from bot.chat.message import Message, said
+from bot.chat.posts import Post, Receipt
+from bot.chat.requests import Member, Reply, Request
+from bot.chat.service import Service
+from bot.chat.view import TableView
 from bot.services.terminal import screen
 from bot.services.terminal.keyboard import input_lines
-from bot.tables.view import TableView
 from engine.cubes import BOX
 from engine.formats import xgid
 
@@ -24,45 +25,50 @@ class Console(Service):
     name = "console"
     remote = False
 
-    def __init__(self, show: Callable[[dict[str, Any], Message | None], None]) -> None:
+    def __init__(
+        self,
+        show: Callable[[dict[str, Any], Message | None], None],
+        moderators: Collection[str],
+        random: Random,
+    ) -> None:
         """`show` is given each output object, with its message if it is one."""
-        self._show = show
+        self._show, self._moderators, self._random = show, moderators, random
         self._tables: dict[int, dict[str, Any]] = {}
 
-    async def run(self, desk: Desk) -> None:
-        await self.start(desk)
+    async def run(self, clubs: Clubs) -> None:
+        await self.start(clubs)
         async for text in input_lines():
-            await self.hear(desk, text)
+            await self.hear(clubs, text)
 
-    async def start(self, desk: Desk) -> None:
-        desk.connected()
-        await desk.settled()
-        for table in desk.tables(CLUB):
+    async def start(self, clubs: Clubs) -> None:
+        clubs.connected()
+        await clubs.settled()
+        for table in clubs.tables(CLUB):
             self._table(table)
 
-    async def hear(self, desk: Desk, text: str) -> Reply:
+    async def hear(self, clubs: Clubs, text: str) -> Reply:
         name, colon, said_text = text.strip("\ufeff \t\r\n").partition(":")
         name, words = name.strip(), commands.split(said_text)
         if not (colon and words and name.isprintable() and 0 < len(name) <= 64):
             reply = Reply(False, said("A line is a name, a colon and a command, such as `ann: /sit`."))
             name = name if colon and name.isprintable() else ""
         else:
-            member = Member(name, name, moderator=name in desk.house.config.console.moderators)
-            reply = await desk.request(Request(club=CLUB, member=member, command=words[0], typed=words[1]))
+            member = Member(name, name, moderator=name in self._moderators)
+            reply = await clubs.request(Request(club=CLUB, member=member, command=words[0], typed=words[1]))
         if reply.message:
             self._message("lobby" if reply.public or not name else f"@{name}", reply.message)
-        await desk.settled()
-        if table := desk.table_of(CLUB, name):
+        await clubs.settled()
+        if table := clubs.table_meant(CLUB, name):
             self._table(table)
         self._show({"type": "done", "ok": reply.ok}, None)
         return reply
 
-    async def deliver(self, post: Post, deadline: float | None) -> Receipt:
+    async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
         if post.message.lines or post.message.prompt:
             self._message(post.to, post.message, post.table)
         if post.table and (post.kind == "turn" or not post.table.game):
             self._table(post.table)
-        return Receipt(secrets.token_hex(10))
+        return Receipt(self._random.randbytes(10).hex())
 
     def _message(self, to: str, message: Message, table: TableView | None = None) -> None:
         output: dict[str, Any] = {"type": "message", "to": to, "text": message.text()}

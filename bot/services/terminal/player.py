@@ -11,13 +11,14 @@ from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from bot import commands
-from bot.chat import Member, Post, Receipt, Request
-from bot.desk import Desk
-from bot.message import Message, said
-from bot.service import Service
+from bot.chat.clubs import Clubs
+from bot.chat.message import Message, said
+from bot.chat.posts import Post, Receipt
+from bot.chat.requests import Member, Request
+from bot.chat.service import Service
+from bot.chat.view import TableView
 from bot.services.terminal import screen
 from bot.services.terminal.keyboard import input_lines
-from bot.tables.view import TableView
 from engine import notation
 from engine.plays import legal_plays
 
@@ -36,10 +37,10 @@ class Player(Service):
         self._member = Member(_YOU, _login_name())
         self._muted = False
 
-    async def run(self, desk: Desk) -> None:
-        self._desk = desk
-        desk.connected()
-        await desk.settled()
+    async def run(self, clubs: Clubs) -> None:
+        self._clubs = clubs
+        clubs.connected()
+        await clubs.settled()
         screen.show(said(_WELCOME))
         if self._table and not self._afresh:
             await self._ask("board" if self._table.game else "start")
@@ -52,7 +53,7 @@ class Player(Service):
         if self._table:
             screen.show(said("Your table is kept: `chouette play` goes on with it."))
 
-    async def deliver(self, post: Post, deadline: float | None) -> Receipt:
+    async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
         message, table = post.message, post.table
         if post.kind == "turn" and table and table.game and all(w.player != _YOU for w in table.waiting):
             message = Message(message.lines)  # the bots' boards would only scroll past
@@ -64,7 +65,7 @@ class Player(Service):
 
     @property
     def _table(self) -> TableView | None:
-        return self._desk.table_of(_CLUB, _YOU)
+        return self._clubs.table_meant(_CLUB, _YOU)
 
     async def _open_table(self) -> None:
         if self._table:
@@ -91,10 +92,10 @@ class Player(Service):
             await self._ask(*commands.split("/" + text.lstrip("/!")) or (text, ""))
 
     async def _ask(self, command: str, typed: str = "", *, quietly: bool = False) -> None:
-        reply = await self._desk.request(
+        reply = await self._clubs.request(
             Request(club=_CLUB, member=self._member, command=command, typed=typed)
         )
-        await self._desk.settled()
+        await self._clubs.settled()
         if reply.message and not (self._muted or (quietly and reply.ok)):
             screen.show(reply.message)
 

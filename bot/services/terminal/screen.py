@@ -5,7 +5,7 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
-from bot.message import File, Line, Message, Span, line
+from bot.chat.message import File, Line, Message, Span, line
 from render import terminal
 from render.scene import Scene
 

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import contextvars
 import re
-import time
+from functools import partial
 from unittest.mock import patch
 
 import discord
@@ -15,13 +15,14 @@ from simcord.builders import ChannelHandle
 from simcord.results import ResponseMessage
 
 from bot import app, commands
-from bot.service import Shards
+from bot.chat.service import Shards
 from bot.services.discord import permissions
 from bot.services.discord.service import DiscordService
 from engine import notation
 from engine.plays import legal_plays
 from tests.bot.discord.strict import Strict
 from tests.scenario import NAMES
+from tests.world import FlowingTime, world_for
 
 _THINKING = discord.MessageFlags(loading=True).value
 
@@ -34,29 +35,24 @@ class Stage:
         self.members = {}
         self.env = None
         self._running = contextlib.AsyncExitStack()
-        self._began = time.perf_counter()
-
-    def now(self):
-        return self.env.now().timestamp() + time.perf_counter() - self._began if self.env else 0
+        self.world = world_for(config, FlowingTime)
+        self.time = self.world.time
 
     async def new_bot(self):
         """Its work runs in real time, outside simcord's virtual clock, as do its database and its workers."""
         await self._running.aclose()
-        self.service = DiscordService(self.config, self.shards)
-        (self.desk,) = await self._running.enter_async_context(
-            app.desks(self.config, [self.service], self.now)
+        self.service = DiscordService(self.config, self.world, self.shards)
+        (self.app,) = await self._running.enter_async_context(
+            app.opened(self.config, [self.service], self.world)
         )
-        tasks, easel = self.desk.house.tasks, self.desk.house.easel
-        start = tasks.start
-
-        def start_outside(work):
-            outside = contextvars.Context()
-            outside.run(async_context.set, async_context.get())
-            outside.run(start, work)
-
-        tasks.start = start_outside
-        self.desk.request, easel.illustrate = map(self._slow, (self.desk.request, easel.illustrate))
-        return self.service.client(self.desk)
+        inbox, drawing = self.app.inbox, self.app.drawing
+        inbox.request, drawing.illustrate = map(self._slow, (inbox.request, drawing.illustrate))
+        client = self.service.client(inbox)
+        self._running.push_async_callback(client.tasks.stop)
+        self._tasks = (client.tasks, self.app.tasks)
+        for tasks in self._tasks:
+            tasks.start = partial(_outside_simcord, tasks.start)
+        return client
 
     def _slow(self, work):
         def watched(*args):
@@ -105,7 +101,7 @@ class Stage:
         return {name: str(self.members[name].id) for name in NAMES}
 
     def table(self, number=1):
-        return self.desk.table(self.club, number)
+        return self.app.inbox.table(self.club, number)
 
     def place(self, number=1):
         return self.env.bot.places.of(self.club, number)
@@ -124,9 +120,10 @@ class Stage:
     async def settle(self):
         await self.env.settle()
         while True:
-            await (self.desk.settled() if self.patient else asyncio.sleep(0.05))
+            for tasks in self._tasks:
+                await (tasks.idle() if self.patient else asyncio.sleep(0.025))
             await self.env.settle()
-            if not self.patient or not self.desk.house.tasks._running:
+            if not self.patient or not any(tasks.busy for tasks in self._tasks):
                 return
 
     async def act(self, acting):
@@ -137,7 +134,7 @@ class Stage:
     async def say(self, who, text, channel=None):
         """Types a slash command, by default where the member's table is played. Returns the answer."""
         member, (name, typed) = self.member(who), commands.split(text)
-        command, table = commands.find(name), self.desk.table_of(self.club, str(member.id))
+        command, table = commands.find(name), self.app.inbox.table_meant(self.club, str(member.id))
         if channel is None:
             place = table and self.place(table.number)
             team = place and command.discreet and str(member.id) in place.teammates and place.team
@@ -206,6 +203,12 @@ class Stage:
         return game
 
 
+def _outside_simcord(start, work):
+    outside = contextvars.Context()
+    outside.run(async_context.set, async_context.get())
+    outside.run(start, work)
+
+
 def answer(result):
     assert result.acknowledged
     return result.followups[-1] if result.followups else result.response
@@ -234,6 +237,7 @@ async def discord_stage(config, shards=Shards()):  # noqa: B008
         await stack.enter_async_context(stage._running)
         env.backend.bot_user.name = "chouette"
         await env.start()
+        stage.time.wrong_by = env.now().timestamp() - stage.time.steady()
         stage.guild = stage.found_server(shard_id=shards.ids[0])
         stage.club, stage.lobby = str(stage.guild.id), stage.guild.create_text_channel("backgammon")
         for name in NAMES:

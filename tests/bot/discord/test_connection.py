@@ -5,15 +5,16 @@ import discord
 import pytest
 
 from bot import app
-from bot.service import Shards
+from bot.chat.service import Shards
+from bot.chat.settings import Settings
 from bot.services.discord import permissions, slash
 from bot.services.discord.service import DiscordService
-from bot.settings import Settings
 from engine.refusal import Refusal
 from tests.bot.discord.gateway import TOKEN, loopback_discord
 from tests.bot.discord.stage import discord_stage
 from tests.club import config_for
-from tests.scenario import until
+from tests.memory_chat import until
+from tests.world import world_for
 
 
 @pytest.fixture
@@ -24,27 +25,30 @@ async def gateway():
 
 def service_for(folder, token=TOKEN, *shards):
     config = config_for(folder, discord={"token": token})
-    return config, DiscordService(config, *shards)
+    return config, DiscordService(config, world_for(config), *shards)
 
 
 @pytest.mark.parametrize("token", ["an.old.token", "pasted with\nwords é"])
 async def test_a_bad_token_is_refused_with_what_to_do(gateway, tmp_path, token):
     config, service = service_for(tmp_path, token)
     with pytest.raises(Refusal, match="Reset Token") as refusal:
-        await app.serve(config, [service])
+        await app.serve(config, [service], world_for(config))
     assert token not in str(refusal.value)
-    async with app.desks(config, [service]) as (desk,):
-        (finding,) = await service.examine(desk)
+    async with app.opened(config, [service], world_for(config)) as (bot,):
+        (finding,) = await service.examine(bot.inbox)
     assert finding.fault and "Reset Token" in finding.what
 
 
 async def test_the_bot_logs_in_through_an_outage_and_is_deaf_until_it_has_resumed(gateway, tmp_path, capsys):
     config, service = service_for(tmp_path, f"Bot {TOKEN}", Shards((1,), 4))
     gateway.outages = 1
-    async with app.desks(config, [service]) as (desk,), contextlib.AsyncExitStack() as stack:
-        running = asyncio.create_task(service.run(desk))
+    async with (
+        app.opened(config, [service], world_for(config)) as (bot,),
+        contextlib.AsyncExitStack() as stack,
+    ):
+        running = asyncio.create_task(service.run(bot.inbox))
         stack.callback(running.cancel)
-        await until(lambda: desk.house.connected)
+        await until(lambda: bot.uptime.running)
         assert await service.listening()
         (identity,) = gateway.identified
         assert identity["shard"] == [1, 4]
@@ -54,12 +58,12 @@ async def test_the_bot_logs_in_through_an_outage_and_is_deaf_until_it_has_resume
         )
         assert capsys.readouterr().out.count("&permissions=395137108992\n") == 1
 
-        desk.house.connected, first = False, gateway.socket
+        first = gateway.socket
         await first.send_json({"op": 7, "d": None})  # Discord's request to reconnect
         await until(lambda: gateway.socket is not first and gateway.socket.prepared)
-        assert not await service.listening()
+        assert not (await service.listening() or bot.uptime.running)
         await gateway.tell("RESUMED", {})
-        await until(lambda: desk.house.connected)
+        await until(lambda: bot.uptime.running)
         assert await service.listening()
 
         await gateway.socket.close(code=4011)
@@ -73,12 +77,12 @@ async def test_the_doctor_names_each_fault_and_opens_no_gateway(gateway, tmp_pat
 
     async def examined():
         found = {}
-        for finding in await service.examine(desk):
+        for finding in await service.examine(bot.inbox):
             kind = "fault" if finding.fault else "warning" if finding.warning else "fine"
             found[kind] = f"{found.get(kind, '')}{finding.what}\n"
         return found
 
-    async with app.desks(config, [service]) as (desk,):
+    async with app.opened(config, [service], world_for(config)) as (bot,):
         found = await examined()
         assert "&permissions=395137108992\n" in found["fine"] and "in no server yet" in found["warning"]
 
@@ -91,7 +95,7 @@ async def test_the_doctor_names_each_fault_and_opens_no_gateway(gateway, tmp_pat
         assert "No moderators' channel" in found["warning"] and "Ban Members" in found["warning"]
 
         role.permissions -= discord.Permissions(manage_threads=True).value
-        (await desk.club(str(guild.id))).configure(Settings(moderators_channel=str(channel.id)))
+        (await bot.directory.club(str(guild.id))).configure(Settings(moderators_channel=str(channel.id)))
         found = await examined()
         assert "Give the bot's role: Manage Threads." in found["fault"] and "not moderators" in found["fault"]
     assert gateway.socket is None and {request.method for request in backend.http_requests} == {"GET"}
@@ -103,7 +107,7 @@ async def test_commands_are_synced_only_when_they_have_changed(stage):
 
     await stage.restart()
     assert syncs() == 1
-    await stage.desk.note(slash.SYNCED, "those of an older release")
+    await slash.synced(stage.app.inbox).put("global", "those of an older release")
     await stage.restart()
     assert syncs() == 2
 
@@ -115,7 +119,7 @@ async def test_a_process_serves_the_servers_of_its_own_shards_alone(config):
         assert stage.service.owns(stage.club) and not stage.service.owns(str(elsewhere.id))
         stage.shards = Shards((0, 1), 4)
         await stage.restart()
-        assert not stage.desk.tables(stage.club)
+        assert not stage.app.inbox.tables(stage.club)
         stage.shards = Shards((2,), 4)
         await stage.restart()
         await stage.say(stage.table().mover, f"/move {stage.plays()[0]}")

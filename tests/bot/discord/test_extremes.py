@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from simcord.preview._markdown import markdown_tokens
 
 from bot import commands
-from bot.chat import Post
-from bot.message import Choice, File, Message, Span, code, line, said, strong
+from bot.chat.message import Choice, File, Message, Span, code, line, said, strong
+from bot.chat.posts import Post
 from bot.services.discord import markdown
 from bot.services.discord.pages import pages
 from engine.events import Roll
@@ -110,13 +110,13 @@ async def test_a_full_table_of_the_longest_and_most_awkward_names_pings_only_who
     for member in (*crew, captain):
         await stage.press(member, stage.turn, "Double my cube")
     assert len(labels(stage.turn)) == 2 + 3 * 7
-    runner = stage.desk.clubs[stage.club].tables[1]
+    runner = stage.app.directory.clubs[stage.club].tables[1]
     game = runner.table.game
     rolls = tuple(Roll(n=n, kind="turn", roller=box, dice=(6, 6)) for n in range(1000, 1300))
-    runner.sitting = runner.sitting.at(replace(runner.table, game=replace(game, log=(*game.log, *rolls))))
+    runner.state = runner.state.at(replace(runner.table, game=replace(game, log=(*game.log, *rolls))))
     log = await stage.say(box, "/game")
     assert "1299:6-6" in log.content and b"1000:6-6" in await log.attachments[0].read()
-    runner.sitting = runner.sitting.at(replace(runner.table, game=game))
+    runner.state = runner.state.at(replace(runner.table, game=game))
     await stage.press(box, stage.turn, "Drop all")
     for text in (
         "/tables",
@@ -143,14 +143,14 @@ async def test_a_full_table_of_the_longest_and_most_awkward_names_pings_only_who
 
 async def test_a_ladder_of_a_thousand_turns_its_pages_in_place_for_its_asker_alone(stage):
     await stage.say("ann", "/who")
-    club = stage.desk.clubs[stage.club].id
+    club = stage.app.directory.clubs[stage.club].id
 
     async def fill(connection):
         for n in range(1000):
             await members.enrol(connection, club, str(n), f"{n}".ljust(32, "_"), "Pawn", "seed")
         await ladder.enter(connection, club, "GAME", {str(n): 500 - n for n in range(1000)}, 0)
 
-    await stage.desk.house.database.write(fill)
+    await stage.app.database.write(fill)
     page = await stage.say("ann", "/ladder")
     assert not page.ephemeral and "page 1 of 67" in page.content
     await stage.press("ann", page, "Next")
@@ -169,7 +169,7 @@ async def test_a_post_too_large_for_one_message_arrives_whole(stage):
     files = tuple(File(f"{n}.txt", b"x", "y" * 2000) for n in range(11))
     choices = tuple(Choice("Rules " * 20, "rules") for _ in range(30))
     before, message = len(stage.messages(stage.thread)), Message(lines, files=files, choices=choices)
-    await stage.desk.clubs[stage.club].post(
+    await stage.app.directory.clubs[stage.club].post(
         [Post(club=stage.club, to="table", table=stage.table(), message=message)]
     )
     await stage.settle()
@@ -181,7 +181,7 @@ async def test_a_post_too_large_for_one_message_arrives_whole(stage):
 async def test_a_choice_that_lacks_an_argument_asks_for_it(stage):
     await stage.say("ann", "/sit")
     message = Message((line("Look"),), choices=(Choice("Draw", "position"),))
-    await stage.desk.clubs[stage.club].post([Post(club=stage.club, to="lobby", message=message)])
+    await stage.app.directory.clubs[stage.club].post([Post(club=stage.club, to="lobby", message=message)])
     await stage.settle()
     bo = stage.member("bo")
     form = await stage.act(bo.click(stage.messages(stage.lobby)[-1], label="Draw"))

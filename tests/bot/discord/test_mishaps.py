@@ -6,7 +6,7 @@ from simcord.backend.serializers import guild_create_payload
 
 from bot.services.discord import permissions
 from tests.bot.discord.stage import answer, labels, shown
-from tests.scenario import until
+from tests.memory_chat import until
 
 
 async def move(stage):
@@ -14,7 +14,7 @@ async def move(stage):
 
 
 def clock_runs(stage):
-    clocks = stage.desk.clubs[stage.club].tables[1].timer.clocks
+    clocks = stage.app.directory.clubs[stage.club].tables[1].clocks
     return clocks.thinking(stage.table().waiting[0].key) is not None
 
 
@@ -27,7 +27,7 @@ async def test_no_table_opens_in_a_channel_that_cannot_hold_its_threads(stage, k
         )
     refusal = await stage.say("ann", "/sit", channel)
     assert "#elsewhere is not an ordinary text channel" in shown(refusal) and "#backgammon" in shown(refusal)
-    assert not stage.desk.tables(stage.club)
+    assert not stage.app.inbox.tables(stage.club)
     await stage.slash("mod", "club", channel=stage.lobby)
     seated = await stage.say("ann", "/sit", channel)
     assert f"<#{stage.thread.id}>" in seated.content and stage.place().channel == stage.lobby.id
@@ -42,7 +42,7 @@ async def test_a_direct_message_is_told_where_to_go(stage):
 async def test_a_missing_permission_is_named_before_a_table_opens(stage):
     stage.allow(permissions.PLAY & ~discord.Permissions(create_private_threads=True))
     assert "allow me: Create Private Threads" in (await stage.say("ann", "/sit")).content
-    assert not stage.desk.tables(stage.club)
+    assert not stage.app.inbox.tables(stage.club)
 
 
 async def test_a_table_that_loses_a_permission_says_so_and_waits_with_its_clock_stopped(stage):
@@ -53,7 +53,7 @@ async def test_a_table_that_loses_a_permission_says_so_and_waits_with_its_clock_
     await until(lambda: "allow me: Attach Files" in stage.messages(stage.lobby)[-1].content)
     assert stage.turn.id == turn.id and not clock_runs(stage)
     stage.allow(permissions.PLAY)
-    await stage.desk.settled()
+    await stage.app.inbox.settled()
     assert stage.turn.id != turn.id and clock_runs(stage)
     assert (await stage.seen("di")).count("Attach Files") == 1 and not stage.strict.refused
 
@@ -134,14 +134,14 @@ async def test_a_closed_table_leaves_a_card_with_no_buttons_and_no_note(stage):
     card = stage.card
     await stage.say("ann", "/close")
     assert "Closed" in shown(card) and not card.components
-    assert not [key for key in stage.desk.notes if key.startswith("table:")]
+    assert not stage.place()
 
 
 async def test_a_command_that_discord_would_not_let_us_acknowledge_is_not_carried_out(stage):
     stage.env.inject_error("POST", "/interactions/*", status=404, code=10062, message="Unknown interaction")
     assert not (await stage.act(stage.member("ann").slash(stage.lobby, "sit"))).acknowledged
     stage.env.backend.interactions.clear()
-    assert not stage.desk.tables(stage.club)
+    assert not stage.app.inbox.tables(stage.club)
 
 
 async def test_an_answer_that_fails_leaves_no_thinking(stage):

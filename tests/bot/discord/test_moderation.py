@@ -160,7 +160,7 @@ async def test_sanctions_made_without_the_bot_count_too(stage, office):
         changes = [{"key": "communication_disabled_until", **change}]
         backend.record_audit_log(guild, AuditLogAction.member_update.value, target_id=cy, changes=changes)
 
-    until = datetime.fromtimestamp(stage.now() + 600, UTC).isoformat()
+    until = datetime.fromtimestamp(stage.time.now() + 600, UTC).isoformat()
     time_out(new_value=until)
     await stage.settle()
     assert list(stage.table().members) == [stage.ids["di"], stage.ids["cy"]]
@@ -173,7 +173,7 @@ async def test_sanctions_made_without_the_bot_count_too(stage, office):
 
 
 async def test_one_who_was_let_back_in_while_the_bot_was_away_can_play(stage):
-    await stage.desk.standing(stage.club, stage.ids["ann"], "banned")
+    await stage.app.inbox.standing(stage.club, stage.ids["ann"], "banned")
     await stage.say("ann", "/sit")
     assert list(stage.table().members) == [stage.ids["ann"]]
 

@@ -1,10 +1,11 @@
 import re
 from dataclasses import replace
 
-from bot import picker
-from bot.message import Choice
+from bot.chat.message import Choice
+from bot.chat.requests import Member, Request
+from bot.chat.settings import Settings
+from bot.commands import picker
 from bot.services.discord import buttons
-from bot.settings import Settings
 from engine import notation
 from engine.board import Board
 from engine.plays import legal_plays
@@ -39,9 +40,9 @@ async def set_board(stage, board, dice):
     def changed(table):
         return replace(table, game=replace(table.game, board=board, dice=dice))
 
-    club = stage.desk.clubs[stage.club]
+    club = stage.app.directory.clubs[stage.club]
     await club.tables[1].play(changed)
-    await club.show_again(1)
+    await club.tables.show_again(1)
     await stage.settle()
 
 
@@ -104,10 +105,11 @@ async def test_every_play_of_a_roll_with_more_than_a_hundred_is_reached_by_butto
     mover = stage.table().mover
     for board, dice in ((SCATTERED, (2, 1)), (STACKED, (4, 4))):
         await set_board(stage, board, dice)
-        sitting = stage.desk.clubs[stage.club].tables[1].sitting
         ahead, seen, reached = [Choice("", "move", decision=stage.table().turn)], set(), set()
         while ahead:
-            step = picker.picker(sitting, mover, ahead.pop())
+            pressed = ahead.pop()
+            request = Request(club=stage.club, member=Member(mover, ""), command="move", args=pressed.args)
+            step = picker.picker(stage.app.directory.runner(stage.club, 1).state, request)
             for choice in (*step.message.choices, *step.controls):
                 id = buttons.custom_id(buttons.Press(choice, 999_999))
                 state = (tuple(sorted(choice.args.get("steps", "").split("_"))), choice.args.get("die"))
@@ -221,7 +223,7 @@ async def test_a_refusal_or_a_secret_of_a_public_command_is_private_and_leaves_n
 
 async def test_a_practice_bot_is_played_with_no_team_thread(stage):
     await stage.say("ann", "/open seats:3")
-    stage.desk.clubs[stage.club].configure(Settings(clocks={"practice_seconds": 600}))
+    stage.app.directory.clubs[stage.club].configure(Settings(clocks={"practice_seconds": 600}))
     for _ in range(2):
         await stage.press("ann", stage.card, "Add a bot")
     assert "not sitting" in (await stage.press("bo", stage.card, "Start")).content

@@ -14,8 +14,9 @@ from engine import notation
 from engine.plays import legal_plays
 from tests.bot.matrix.person import Person, ok
 from tests.club import config_for
-from tests.scenario import until
+from tests.memory_chat import until
 from tests.synapse import PASSWORD
+from tests.world import FlowingTime, world_for
 
 LONG_CLOCKS = {"turn_seconds": 600, "cube_seconds": 600, "practice_seconds": 0}
 
@@ -29,7 +30,7 @@ class Clubhouse:
         self.bot, self.people = self.login.user, {}
         for name in ("mod", *names):
             self.newcomer(name)
-        self.desk, self._running = None, contextlib.AsyncExitStack()
+        self.app, self._running = None, contextlib.AsyncExitStack()
 
     def __getitem__(self, who):
         return self.people.get(who) or next(person for person in self.people.values() if person.id == who)
@@ -65,21 +66,22 @@ class Clubhouse:
             self.folder, matrix=usual | matrix, clocks=LONG_CLOCKS | (clocks or {}), limits=limits
         )
 
-    async def start_bot(self, **how):
-        self.service, self._handled = MatrixService(self.config), set()
-        (self.desk,) = await self._running.enter_async_context(app.desks(self.config, [self.service], **how))
-        carry_out = self.desk.request
+    async def start_bot(self):
+        world = world_for(self.config, FlowingTime)
+        self.time, self.service, self._handled = world.time, MatrixService(self.config, world), set()
+        (self.app,) = await self._running.enter_async_context(app.opened(self.config, [self.service], world))
+        carry_out = self.app.inbox.request
 
         async def watched(request):
             reply = await carry_out(request)
             self._handled.add(request.id)
             return reply
 
-        self.desk.request = watched
-        self._loop = loop = asyncio.create_task(self.service.run(self.desk))
+        self.app.inbox.request = watched
+        self._loop = loop = asyncio.create_task(self.service.run(self.app.inbox))
         self._running.push_async_callback(asyncio.wait, [loop])
         self._running.callback(loop.cancel)
-        await until(lambda: self.desk.house.connected or loop.done())
+        await until(lambda: self.app.uptime.running or loop.done())
         if loop.done():
             loop.result()
 
@@ -107,13 +109,13 @@ class Clubhouse:
     async def handled(self, event):
         """It has been carried out, and all that it caused has been sent."""
         await self.carried_out(event)
-        await self.desk.settled()
+        await self.app.inbox.settled()
         return event
 
     async def quiet(self):
         """Returns once the bot has dealt with all that has been sent, whether it was a command or not."""
         assert await self.service.listening()
-        await self.desk.settled()
+        await self.app.inbox.settled()
 
     async def say(self, who, text, room=None, **how):
         person = self[who]
@@ -149,20 +151,20 @@ class Clubhouse:
         )
 
     def table(self, number=1):
-        return self.desk.table(self.club, number)
+        return self.app.inbox.table(self.club, number)
 
     def thread(self, number=1):
-        return self.desk.notes[f"thread {self.club} {number}"]
+        return self.app.inbox.notes.places(str)[self.club, number]
 
     async def start(self, *names):
         """Opens a table, seats these members and starts it. Returns the order."""
         await self.say(names[0], f"!open {'head-to-head' * (len(names) == 2)}")
-        number = self.desk.table_of(self.club, self[names[0]].id).number
+        number = self.app.inbox.table_meant(self.club, self[names[0]].id).number
         for name in names[1:]:
             await self.say(name, f"!sit {number}")
         await self.say(names[0], "!start")
         await until(lambda: self.table(number).game)
-        await self.desk.settled()
+        await self.app.inbox.settled()
         return self.table(number).order
 
     def next_command(self, number=1):
@@ -189,7 +191,7 @@ class Clubhouse:
         for member in team:
             await self.say(member, "!accept")
         await until(lambda: self.table(number).game not in (None, game))
-        await self.desk.settled()
+        await self.app.inbox.settled()
         return game
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from bot.services.matrix import links
 from tests.bot.matrix.person import ok
-from tests.scenario import until
+from tests.memory_chat import until
 
 
 def pill(person, name):
@@ -67,7 +67,8 @@ async def test_commands_are_read_as_clients_send_them_and_all_else_is_ignored(fo
 async def test_a_turn_is_one_picture_that_reactions_answer_even_after_a_restart(found, encrypted):
     club = await found("ann", "bo", encrypted=encrypted)
     await club.start("ann", "bo")
-    await until(lambda: f"edit {club.thread()}" not in club.desk.notes)  # the card's, for the start
+    await club.time.skip(1)
+    await until(lambda: not club.app.inbox.notes.of("edit", str, tuple))  # the card's, for the start
     mover, command = club.next_command()
     other = next(member for member in club.table().order if member != mover)
     await club[other].look()
@@ -159,8 +160,8 @@ async def test_the_bot_joins_when_invited_and_is_quiet_elsewhere(found):
     await ann.write(others[0], "!open")
     await until(lambda: private in club.rooms_of_the_bot())
     await club.say("ann", "!open name:second", private)
-    assert club.desk.tables(club.club) == []
-    assert [table.title for table in club.desk.tables(private)] == ["second"]
+    assert club.app.inbox.tables(club.club) == []
+    assert [table.title for table in club.app.inbox.tables(private)] == ["second"]
 
     direct = await club.direct_chat("ann", encrypted=True)
     assert "second" in await club.answer("ann", "!tables", direct)

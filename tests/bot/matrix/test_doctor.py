@@ -5,14 +5,15 @@ import subprocess
 import pytest
 
 from bot import app
+from bot.runtime.world import World
 from bot.services.matrix.service import MatrixService
 from engine.refusal import Refusal
 
 
 async def examine(club):
-    service = MatrixService(club.config)
-    async with app.desks(club.config, [service]) as (desk,):
-        findings = await service.examine(desk)
+    service = MatrixService(club.config, World())
+    async with app.opened(club.config, [service], World()) as (bot,):
+        findings = await service.examine(bot.inbox)
     return "\n".join(f"{'FAULT' * f.fault}{'WARNING' * f.warning} {f.what}" for f in findings)
 
 

@@ -1,10 +1,9 @@
-import time
-
 import nio
 
 from bot.services.matrix import links
+from bot.services.matrix.places import Mute
 from tests.bot.matrix.person import ok
-from tests.scenario import until
+from tests.memory_chat import until
 
 MODERATORS_COMMANDS = (
     "reports",
@@ -40,7 +39,7 @@ async def test_a_message_is_reported_edited_and_deleted_and_the_moderator_still_
     await club.say("mod", "!resolve 1 ban money")
     member = ok(await mod.client.room_get_state_event(room, "m.room.member", bo.id)).content
     assert (member["membership"], member["reason"]) == ("ban", f"By {mod.id}: money")
-    assert club.desk.table_of(room, bo.id) is None
+    assert club.app.inbox.table_meant(room, bo.id) is None
 
 
 async def test_a_sanction_needs_the_moderators_own_power_and_a_mute_ends_across_a_restart(found):
@@ -66,8 +65,9 @@ async def test_a_sanction_needs_the_moderators_own_power_and_a_mute_ends_across_
         nio.ErrorResponse,
     )
     await club.stop_bot()
-    await club.start_bot(now=lambda: time.time() + 31 * 60)
-    await until(lambda: not any(key.startswith("muted") for key in club.desk.notes))
+    await club.time.skip(31 * 60)
+    await club.start_bot()
+    await until(lambda: not club.app.inbox.notes.of("muted", tuple[str, str], Mute))
     assert (await mod.levels(room))["users"][bo.id] == 10
     assert "You are at Table" in await club.answer("bo", "!sit")
 

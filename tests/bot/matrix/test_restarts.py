@@ -2,8 +2,7 @@
 
 import asyncio
 
-from tests.bot.matrix.clubhouse import LONG_CLOCKS
-from tests.scenario import until
+from tests.memory_chat import until
 
 
 async def talk(club, count):
@@ -43,7 +42,7 @@ async def test_commands_sent_while_the_bot_was_dead_are_run_once_and_in_order(fo
     await club.quiet()
     await club["mod"].look()
     assert answered(club) == sent
-    assert [table.title for table in club.desk.tables(room)] == [""]
+    assert [table.title for table in club.app.inbox.tables(room)] == [""]
     announced = await club["mod"].sees("takes its dice")
     assert "Ann s54, Bo s57" in announced["content"]["body"]
 
@@ -63,11 +62,8 @@ async def test_no_clock_runs_out_and_nothing_is_lost_while_synapse_restarts(foun
     await club["mod"].look()
     earlier, turn = answered(club), club.table().turn
     club.synapse.stop()
-    clocks = club.desk.clubs[club.club]
-    clocks.configure(clocks.settings.model_copy(update={"clocks": {"turn_seconds": 0.2}}))
-    await asyncio.sleep(1)
+    await club.time.skip(3600)
     assert not await club.service.listening()
-    clocks.configure(clocks.settings.model_copy(update={"clocks": LONG_CLOCKS}))
     await asyncio.to_thread(club.synapse.start)
     assert club.table().turn == turn
 
@@ -81,14 +77,15 @@ async def test_no_clock_runs_out_and_nothing_is_lost_while_synapse_restarts(foun
 
 async def test_a_slow_command_holds_back_the_cursor_but_not_play(found):
     club = await found("ann")
-    carry_out = club.desk.request
+    carry_out = club.app.inbox.request
 
     async def never_reviewing(request):
         return await (asyncio.Event().wait() if request.command == "review" else carry_out(request))
 
-    club.desk.request = never_reviewing
+    club.app.inbox.request = never_reviewing
     sent = [await club["mod"].write(club.club, "!review"), await club.say("ann", "!sit")]
-    await asyncio.sleep(2.5)  # time for the cursor to be stored
+    await club.time.skip(2)  # time for the cursor to be stored
+    await club.quiet()
     await club.stop_bot()
     await club.start_bot()
     await club.handled(sent[0])

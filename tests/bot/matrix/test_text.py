@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.message import Choice, Message, Span, line, prose
+from bot.chat.message import Choice, Message, Span, line, prose
 from bot.services.matrix import choices, links, markup
 
 

@@ -1,13 +1,10 @@
 """A console club whose chat also has messages to link to, sanctions, a second club and a clock to set."""
 
 import asyncio
-import contextlib
-import time
 
 from sqlalchemy import func, select
 
-from bot import app
-from bot.chat import Member, Quoted, Request
+from bot.chat.requests import Member, Quoted, Request
 from bot.commands import split
 from bot.services.terminal.console import Console
 from engine.refusal import Refusal
@@ -16,8 +13,8 @@ from tests.club import ConsoleClub, config_for
 
 
 class Chat(Console):
-    def __init__(self, show):
-        super().__init__(show)
+    def __init__(self, *args):
+        super().__init__(*args)
         self.messages, self.sanctions, self.untouchable = {}, [], set()
 
     def write(self, author, text, number=1, *, moderator=False):
@@ -34,28 +31,20 @@ class Chat(Console):
         return self.messages[link]
 
     async def sanction(self, club, moderator, sanction):
-        await asyncio.sleep(0.01)  # a round trip, in which another moderator may act
+        await asyncio.sleep(0)  # a round trip, in which another moderator may act
         if sanction.member in self.untouchable:
             raise Refusal("They outrank you.")
         self.sanctions.append((moderator.id, sanction))
 
 
 class ModeratedClub(ConsoleClub):
-    def __init__(self):
-        super().__init__()
-        self.service = Chat(self._show)
-        self.skipped = 0
-
-    def now(self):
-        return time.time() + self.skipped
-
     async def ask(self, member, text, club=ConsoleClub.club, **more):
         """For a member whose id is not their name, or another club. Returns the reply."""
         command, typed = split(text)
-        reply = await self.desk.request(
+        reply = await self.app.inbox.request(
             Request(club=club, member=member, command=command, typed=typed, **more)
         )
-        await self.desk.settled()
+        await self.app.inbox.settled()
         return reply
 
     def told(self, to):
@@ -74,17 +63,13 @@ class ModeratedClub(ConsoleClub):
         return table.game
 
     async def rows(self, table):
-        return await self.desk.house.database.read(
-            lambda c: c.scalar(select(func.count()).select_from(table))
-        )
+        return await self.app.database.read(lambda c: c.scalar(select(func.count()).select_from(table)))
 
     async def measured(self, left=0):
-        self.desk.house.game_ended()
-        async with asyncio.timeout(200):
-            while await self.rows(schema.measuring_jobs) > left:
-                await asyncio.sleep(0.05)
-        await asyncio.sleep(0.05)  # from the commit to the sending of its posts
-        await self.desk.settled()
+        self.app.measuring.wake()
+        await self.app.measuring.idle()
+        assert await self.rows(schema.measuring_jobs) == left
+        await self.app.inbox.settled()
 
     async def dump(self):
         """Everything in the database, as text."""
@@ -92,13 +77,10 @@ class ModeratedClub(ConsoleClub):
         async def everything(connection):
             return str([(await connection.execute(select(t))).all() for t in schema.metadata.sorted_tables])
 
-        return await self.desk.house.database.read(everything)
+        return await self.app.database.read(everything)
 
 
-@contextlib.asynccontextmanager
-async def moderated_club(url, **sections):
-    club = ModeratedClub()
+def moderated_club(url, world=None, **sections):
+    sections.setdefault("clocks", {"idle_seconds": 86_400})
     config = config_for("", storage={"url": url}, console={"moderators": ["mod", "deputy"]}, **sections)
-    async with app.desks(config, [club.service], club.now) as (club.desk,):
-        await club.service.start(club.desk)
-        yield club
+    return ModeratedClub(config, Chat, world).running()

@@ -62,12 +62,12 @@ def after_moves(moves):
 
 async def store(club, record, suggestions=()):
     """As a table that has closed since would have. Returns the game's new id."""
-    record, id = replace(record, game=next(_ids)), (await club.desk.club(club.club)).id
+    record, id = replace(record, game=next(_ids)), (await club.app.directory.club(club.club)).id
 
     async def add(connection):
         await games.add(connection, id, 999, record, suggestions, 0)
         if record.rated:
             await ladder.enter(connection, id, record.game, record.points, 0)
 
-    await club.desk.house.database.write(add)
+    await club.app.database.write(add)
     return record.game

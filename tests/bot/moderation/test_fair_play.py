@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat import Member
-from bot.messages.review import summary
-from bot.moderation.measure import measure
+from bot.chat.requests import Member
+from bot.fair_play.game_figures import measure
+from bot.wording.review import summary
 from engine.analysis import practice
 from engine.analysis.review import review
 from engine.replay import transcript

@@ -1,6 +1,6 @@
 import re
 
-from bot.chat import Member
+from bot.chat.requests import Member
 from engine import record as records
 from engine.verify import verify
 from storage import games as stored
@@ -11,7 +11,7 @@ ZOE = Member("id-4711", "Zoë Quist")
 
 
 async def all_games(club):
-    return await club.desk.house.database.read(lambda connection: stored.after(connection, 0, 100))
+    return await club.app.database.read(lambda connection: stored.after(connection, 0, 100))
 
 
 async def test_nothing_in_the_database_names_one_who_is_forgotten_and_their_games_verify(url):
@@ -30,7 +30,7 @@ async def test_nothing_in_the_database_names_one_who_is_forgotten_and_their_game
         link = club.service.write(ZOE.id, "harmless remark")
         await club.do("ann", f"/report {link}")
         await club.do("mod", "/resolve 2 dismiss")
-        club.skipped = 3601
+        await club.wait(3601)
 
         assert "/forget confirm" in (await club.ask(ZOE, "/forget")).message.text()
         assert "Zoë" in await club.do("ann", "/ladder")
@@ -72,11 +72,11 @@ async def test_a_losing_score_and_a_ban_outlast_forgetting(club):
     first = await club.lose("bo")
     await club.lose("bo")
     await club.do("bo", "/leave confirm")
-    await club.desk.standing(club.club, "bo", "banned")
+    await club.app.inbox.standing(club.club, "bo", "banned")
     await club.do("bo", "/forget confirm")
     assert "bo ·" not in await club.do("mod", "/members")
     assert "banned" in await club.refused("bo", "/sit")
-    await club.desk.standing(club.club, "bo", "active")
+    await club.app.inbox.standing(club.club, "bo", "active")
     assert "bo" not in await club.do("ann", "/ladder")
     await club.do("mod", f"/void {first}")
     await club.do("bo", "/sit")

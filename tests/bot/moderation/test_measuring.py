@@ -36,7 +36,7 @@ async def test_a_restart_takes_up_its_own_lease_at_once_and_counts_each_game_onc
     async with moderated_club(url) as club:
         ids = await backlog(club, 3)
         for_ever = time.time() + 86_400
-        await club.desk.house.database.write(lambda c: jobs.lease(c, "console 0 0", 0, for_ever, None))
+        await club.app.database.write(lambda c: jobs.lease(c, "console 0 0", 0, for_ever, None))
     async with moderated_club(url, workers={"measuring": 2}) as club:
         await club.measured()
         assert sorted(text.split()[1] for text in club.told("lobby")) == ids
@@ -49,32 +49,35 @@ async def test_a_game_that_cannot_be_measured_holds_up_no_other(url, caplog):
         spoil = update(schema.games).where(schema.games.c.seq == 1).values(record="{}")
         garble = update(schema.measuring_jobs).where(schema.measuring_jobs.c.game_seq == 2).values(result="?")
         for statement in (spoil, garble):
-            await club.desk.house.database.write(lambda c, statement=statement: c.execute(statement))
+            await club.app.database.write(lambda c, statement=statement: c.execute(statement))
     async with moderated_club(url, **MEASURING) as club:
         await club.measured(left=2)
         assert "Ladder games (1)" in await club.do("ann", "/stats")
         assert caplog.text.count("cannot be measured") == 1
-        club.skipped = 601
+        await club.wait(601)
         await club.measured(left=1)
         assert "Ladder games (2)" in await club.do("ann", "/stats")
 
 
 async def test_nothing_is_measured_before_the_chat_is_reached(tmp_path):
-    config, club = config_for(tmp_path, **MEASURING), ModeratedClub()
-    async with app.desks(config, [club.service]) as (club.desk,):
+    club = ModeratedClub(config_for(tmp_path, **MEASURING))
+    async with app.opened(club.config, [club.service], club.world) as (club.app,):
         await backlog(club, 1)
-        club.desk.house.game_ended()
-        await asyncio.sleep(0.2)
-        assert await club.desk.house.database.read(lambda c: jobs.any_free(c, "other", time.time(), None))
+        club.app.measuring.wake()
+        await club.app.measuring.idle()
+        assert await club.app.database.read(lambda c: jobs.any_free(c, "other", time.time(), None))
 
 
 async def test_a_worker_measures_for_a_bot_that_does_not_and_takes_over_a_lapsed_lease(url):
     async with moderated_club(url) as club:
         await backlog(club, 3)
-        await club.desk.house.database.write(lambda c: jobs.lease(c, "killed", 0, time.time() + 1, None))
+        await club.app.database.write(lambda c: jobs.lease(c, "killed", 0, time.time() + 1, None))
         environment = os.environ | {"CHOUETTE_STORAGE__URL": url}
         worker = await asyncio.create_subprocess_exec(sys.executable, "-m", "bot", "worker", env=environment)
         try:
+            while await club.rows(schema.measuring_jobs):  # the worker is a process with a time of its own
+                await asyncio.sleep(0.1)
+                await club.wait(2)
             await club.measured()
         finally:
             worker.terminate()

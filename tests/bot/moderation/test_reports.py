@@ -1,7 +1,8 @@
 import asyncio
 
 from bot import commands
-from bot.chat import Member, Sanction
+from bot.chat.requests import Member
+from bot.chat.service import Sanction
 from tests.bot.moderation.chat import moderated_club
 
 
@@ -21,7 +22,7 @@ async def test_a_report_outlasts_an_edit_a_deletion_and_a_restart(url):
             "deputy", "/log"
         )
         assert "Bo (bo) · Pawn · 0 · 0 games · timed out" in await club.do("mod", "/members")
-        club.skipped = 31 * 60
+        await club.wait(31 * 60)
         assert "timed out" not in await club.do("mod", "/members")
 
 
@@ -57,7 +58,7 @@ async def test_the_limit_on_reports_is_each_members_own_and_passes(club):
     await club.refused("ann", "/report more")
     await club.do("bo", "/report more")
     assert "no report 7" in await club.refused("mod", "/reports 7")
-    club.skipped = 3601
+    await club.wait(3601)
     await club.do("ann", "/report more")
 
 
@@ -108,10 +109,10 @@ async def test_a_sanction_that_cannot_be_made_leaves_the_report_open(club):
 
 async def test_the_chats_own_filter_joins_the_list_without_a_limit(club):
     for number in (*range(7), 0):
-        await club.desk.caught(
+        await club.app.inbox.caught(
             club.club, club.service.messages[club.service.write("bo", "$5", number)], "Money"
         )
-    await club.desk.settled()
+    await club.app.inbox.settled()
     assert len(club.told("moderators")) == 7
     shown = await club.do("mod", "/reports")
     assert "Reason: AutoMod: Money" in shown

@@ -1,4 +1,4 @@
-from bot.chat import Member
+from bot.chat.requests import Member
 from storage import schema
 from tests.bot.moderation.chat import moderated_club
 
@@ -7,30 +7,30 @@ async def test_a_ban_takes_a_member_off_their_table_and_the_ladder_until_it_is_l
     await club.start("ann", "bo")
     await club.lose("ann")
     await club.lose("ann")
-    await club.desk.standing(club.club, "bo", "banned")
+    await club.app.inbox.standing(club.club, "bo", "banned")
     assert list(club.table().members) == ["ann"]
     assert "bo" not in await club.do("ann", "/ladder")
     assert "bo · Pawn · +1 · 3 games · banned" in await club.do("mod", "/members")
     for text in ("/sit", "/open", "/practice"):
         assert "while you are banned" in await club.refused("bo", text)
-    await club.desk.standing(club.club, "bo", "active")
+    await club.app.inbox.standing(club.club, "bo", "active")
     assert "#1 bo +1 (3 games)" in await club.do("ann", "/ladder")
     await club.do("bo", "/sit")
 
 
 async def test_a_timeout_ends_by_itself_or_when_the_chat_says(club):
-    await club.desk.standing(club.club, "ann", "timed out", club.now() + 600)
-    await club.desk.standing(club.club, "bo", "timed out")
+    await club.app.inbox.standing(club.club, "ann", "timed out", club.time.now() + 600)
+    await club.app.inbox.standing(club.club, "bo", "timed out")
     assert "timed out" in await club.refused("ann", "/sit")
-    club.skipped = 601
+    await club.wait(601)
     await club.do("ann", "/sit")
     await club.refused("bo", "/sit")
 
 
 async def test_one_who_left_is_active_again_when_they_speak(club):
     await club.do("ann", "/sit")
-    await club.desk.standing(club.club, "ann", "left")
-    await club.desk.standing(club.club, "passer-by", "left")
+    await club.app.inbox.standing(club.club, "ann", "left")
+    await club.app.inbox.standing(club.club, "passer-by", "left")
     assert club.table() is None
     assert "ann · Pawn · 0 · 0 games · left" in await club.do("mod", "/members")
     await club.do("ann", "/tables")
@@ -41,12 +41,12 @@ async def test_one_who_left_is_active_again_when_they_speak(club):
 async def test_starting_and_hearing_what_is_known_writes_nothing(url):
     async with moderated_club(url) as club:
         await club.meet("ann", "bo")
-        await club.desk.standing(club.club, "bo", "banned")
+        await club.app.inbox.standing(club.club, "bo", "banned")
     async with moderated_club(url, workers={"measuring": 1}) as club:
-        writes, database = [], club.desk.house.database
+        writes, database = [], club.app.database
         write = database.write
         database.write = lambda job: writes.append(job) or write(job)
-        await club.desk.standing(club.club, "bo", "banned")
+        await club.app.inbox.standing(club.club, "bo", "banned")
         await club.do("ann", "/stats")
         await club.measured()
         assert not writes

@@ -11,7 +11,7 @@ async def verified(club, game):
 
 
 def table(club):
-    return club.desk.clubs[club.club].tables[1].table
+    return club.app.directory.clubs[club.club].tables[1].table
 
 
 async def test_a_void_live_game_scores_nothing_and_reveals_its_seed(club):

@@ -1,0 +1,41 @@
+"""What anybody may know about a table. It has no place for a server seed."""
+
+from dataclasses import dataclass
+
+from engine.cubes import Cube
+from engine.position import Position
+from engine.table import Options, Phase
+from engine.waiting import Wait
+
+
+@dataclass(frozen=True, slots=True)
+class TableView:
+    number: int
+    title: str  # the host's name for it, or blank
+    channel: str
+    options: Options
+    phase: Phase
+    members: dict[str, str]  # seated, by id, with their names; practice bots are not members
+    order: tuple[str, ...]  # of the live game; between games, of the next
+    game: str | None = None
+    turn: str = ""  # the `decision` of a choice that belongs to this turn
+    position: Position | None = None  # on the captain's cube
+    mover: str = ""
+    cubes: tuple[Cube, ...] = ()  # the live ones
+    waiting: tuple[Wait, ...] = ()
+    team: tuple[str, ...] = ()  # the members who may read the live game's team chat
+
+    @property
+    def label(self) -> str:
+        return f"Table {self.number}" + (f": {self.title}" if self.title else "")
+
+    @property
+    def next_team(self) -> tuple[str, ...]:
+        """`team`, or between games those who will be it."""
+        return (
+            self.team if self.game else tuple(player for player in self.order[1:] if player in self.members)
+        )
+
+    @property
+    def box(self) -> str | None:
+        return self.order[0] if self.game else None

@@ -1,0 +1,1 @@
+"""What any member can ask about conduct and privacy."""

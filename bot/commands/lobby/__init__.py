@@ -1,0 +1,1 @@
+"""Finding a game, and finding one's way about the club."""

@@ -1,0 +1,102 @@
+"""Reading fair-play flags, and judging them."""
+
+from dataclasses import replace
+from typing import Literal
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.chat.message import File, Message, prose, said
+from bot.clubs.call import Call
+from bot.commands import command
+from bot.commands.arguments import Argument
+from bot.commands.moderators.overview import told
+from bot.delivery.drawing import Drawing
+from bot.wording import flags as words
+from engine.analysis import fair_play
+from engine.refusal import Refusal
+from render import trend
+from storage import flags as stored
+from storage import measurements, members, rulings
+from storage.flags import Evidence, Flag
+from storage.measurements import Form
+from storage.rulings import Ruling
+
+
+@command(
+    "flags",
+    "moderators",
+    "List the open fair-play flags, or show one's evidence.",
+    Argument("flag", "Its number; the oldest open one if left out", "integer"),
+)
+async def flags(call: Call, flag: int | None = None, *, drawing: Drawing) -> Message:
+    club = call.club.id
+    found = [await _find(call, flag)] if flag is not None else await _waiting(call, 0, 1)
+    if not found:
+        return said("No flag is open.", secret=True)
+    first, following = found[0], await _waiting(call, found[0].number, words.MOST_LISTED + 1)
+    names = await call.read(lambda c: members.names(c, club, {each.member for each in (first, *following)}))
+    done = await told(call, await call.read(lambda c: rulings.on(c, club, f"flag {first.number}")))
+    since = await call.read(lambda connection: _since(connection, club, first))
+    message = words.shown(first, names, since, done, following)
+    return replace(message, files=await _chart(drawing, first.evidence, names[first.member]))
+
+
+@command(
+    "judge",
+    "moderators",
+    "Clear or uphold a flag. Neither does anything to the member.",
+    Argument("flag", "Its number", "integer", required=True),
+    Argument("verdict", "What you found", choices=("clear", "uphold"), required=True),
+    Argument("note", "Why, for the log", "text"),
+)
+async def judge(call: Call, flag: int, verdict: Literal["clear", "uphold"], note: str = "") -> Message:
+    club = call.club
+    async with club.one_ruling:
+        found = await _find(call, flag)
+        if found.member == call.member.id:
+            raise Refusal("That flag is on your own play, so another moderator must judge it.")
+        if found.state != "open":
+            raise Refusal(f"Flag {flag} has been {found.state} already. `/flags {flag}` says by whom.")
+        ruling = Ruling(call.club.time.now(), call.member.id, f"flag {flag}", verdict, note, found.member)
+
+        async def store(connection: AsyncConnection) -> None:
+            await stored.close(connection, club.id, found, "cleared" if verdict == "clear" else "upheld")
+            await rulings.add(connection, club.id, ruling)
+
+        await call.write(store)
+    advice = [
+        prose("`/void` takes a game off the ladder. Any sanction is yours to make, in the chat itself.")
+    ]
+    lines = (*await told(call, [ruling]), *advice * (verdict == "uphold"))
+    return Message(lines, choices=tuple(map(words.next_flag, await _waiting(call, 0, 1))), secret=True)
+
+
+async def _find(call: Call, number: int) -> Flag:
+    flag = await call.read(lambda connection: stored.get(connection, call.club.id, number))
+    if flag is None:
+        raise Refusal(f"There is no flag {number}. `/flags` lists the open ones.")
+    return flag
+
+
+async def _waiting(call: Call, after: int, limit: int) -> list[Flag]:
+    return await call.read(lambda connection: stored.waiting(connection, call.club.id, after, limit))
+
+
+async def _since(connection: AsyncConnection, club: int, flag: Flag) -> Form:
+    """The member's latest ladder play while the flag has been open."""
+    member = await members.get(connection, club, flag.member)
+    if not (member and flag.evidence and flag.state == "open"):
+        return Form()
+    latest = await measurements.latest(connection, member.id, decisions=flag.evidence.policy.decisions)
+    return Form.of(each for seq, each in latest if seq > flag.through)
+
+
+async def _chart(drawing: Drawing, evidence: Evidence | None, name: str) -> tuple[File, ...]:
+    if evidence is None:
+        return ()
+    losses = [loss for game in (*evidence.past, *evidence.run) for loss in game.losses]
+    if not (values := fair_play.running_pr(losses, evidence.policy.decisions)):
+        return ()
+    chart = await drawing.draw(trend.draw, values, evidence.policy.pr, f"{name}'s ladder play")
+    alt = f"{name}'s running PR over {len(values):,} decisions ends at {values[-1]:.1f}."
+    return (File("trend.png", chart, f"{alt} A PR below {evidence.policy.pr:g} is flagged."),)

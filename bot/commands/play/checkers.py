@@ -1,0 +1,119 @@
+"""Rolling, moving, and looking at the board."""
+
+import re
+from dataclasses import replace
+
+from bot.chat.message import Message, Span, line, prose, said
+from bot.clubs.call import Call
+from bot.commands import command
+from bot.commands.arguments import Argument
+from bot.commands.play.deciding import decide
+from bot.tables.state import TableState
+from bot.wording import table as table_words
+from bot.wording import turn as turn_words
+from bot.wording.game import dice
+from engine import notation, turns
+from engine.game import Game
+from engine.plays import legal_plays
+from engine.refusal import Refusal
+from engine.table import Table
+from engine.waiting import turn_of
+from render import words
+from render.scene import Scene
+
+PLAY = Argument("play", "Such as 8/5 6/5, bar/22 or 6/off", "play", required=True)
+SWITCH = Argument("setting", "on if left out", "switch")
+_TABLE = Argument("table", "A table's number, if you only watch", "integer")
+_PLAYS_A_PAGE = 60
+
+
+@command("roll", "play", "Roll the dice. From the crew it means: I am not doubling.", short=("r",), cost=None)
+async def roll(call: Call) -> Message | None:
+    member = call.member.id
+    runner = await decide(call, lambda state, _: turns.roll(state.table, member), ("roll", "window"))
+    table = runner.table
+    if table.game and table.huddle.asked and table.game.mover == member and len(table.members) > 1:
+        return said("The dice are rolled as soon as the crew has had its chance to double.")
+    return None
+
+
+@command("move", "play", "Move the checkers.", PLAY, short=("m",), cost=None)
+async def move(call: Call, play: str) -> None:
+    def act(state: TableState, seconds: float | None) -> Table:
+        return turns.move(state.table, call.member.id, picked(call, state.table, play), seconds)
+
+    await decide(call, act, ("move",))
+
+
+@command(
+    "plays",
+    "play",
+    "List the legal plays by number.",
+    Argument("page", "Of a long list", "integer"),
+    short=("p",),
+)
+async def plays(call: Call, page: int = 1) -> Message:
+    runner = call.watched_table()
+    game = runner.table.game
+    if game is None or game.dice is None:
+        raise Refusal("There is no roll to play just now.")
+    numbered = [f"{n:>3}  {play}" for n, play in enumerate(_written(game), 1)]
+    pages = -(-len(numbered) // _PLAYS_A_PAGE)
+    if not 1 <= page <= pages:
+        raise Refusal(f"The pages are 1 to {pages}.")
+    runner.listed[call.member.id] = turn_of(game)
+    more = f" `/plays {page + 1}` goes on." * (page < pages)
+    return said(
+        line(f"The plays of {dice(game.dice)}. ", prose(f"`/move 1` makes the first.{more}")),
+        line(Span("\n".join(numbered[(page - 1) * _PLAYS_A_PAGE : page * _PLAYS_A_PAGE]), "block")),
+    )
+
+
+@command("bearoff", "play", "Let the club bear off for you once contact is over.", SWITCH)
+async def bearoff(call: Call, setting: bool = True) -> Message:
+    await call.play(call.own_table(), lambda t: turns.advance(t.with_seat(call.member.id, bears_off=setting)))
+    return said(f"Automatic bear-off is {'on' if setting else 'off'} for you at this table.")
+
+
+@command(
+    "board",
+    "play",
+    "Show the position, as a picture or in words.",
+    Argument("form", "In words", choices=("text",)),
+    _TABLE,
+    short=("b",),
+)
+async def board(call: Call, form: str | None = None, table: int | None = None) -> Message:
+    state = call.watched_table(table).state
+    if state.table.game is None:
+        return table_words.card(state)
+    message = turn_words.turn(state, ping=False)
+    if form and isinstance(message.picture, Scene):
+        return replace(message, lines=(line(words.describe(message.picture)),), picture=None)
+    return message
+
+
+@command("score", "play", "Show the table's score sheet.", _TABLE)
+async def score(call: Call, table: int | None = None) -> Message:
+    return table_words.score_sheet(call.watched_table(table).state)
+
+
+def picked(call: Call, table: Table, text: str) -> str:
+    """The play that a number from /plays stands for, or else the text itself.
+
+    A bare number counts only from one who has seen this turn's list, so that a stray "31" moves nothing.
+    """
+    game, number = table.game, re.fullmatch(r"(#?)([0-9]{1,4})\.?", text)
+    if not (game and game.dice and number):
+        return text
+    if not number[1] and call.own_table().listed.get(call.member.id) != turn_of(game):
+        return text
+    written = _written(game)
+    if not 1 <= int(number[2]) <= len(written):
+        raise Refusal(f"The plays are numbered 1 to {len(written)}.")
+    return written[int(number[2]) - 1]
+
+
+def _written(game: Game) -> list[str]:
+    assert game.dice is not None
+    return [notation.write(play) for play in legal_plays(game.board, game.dice)]

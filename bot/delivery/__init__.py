@@ -1,0 +1,1 @@
+"""Getting what has been stored to the chat, with its pictures drawn on the way."""

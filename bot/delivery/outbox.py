@@ -1,0 +1,220 @@
+"""Getting stored posts to the chat: in order for each table, merged when the chat is slow, and never lost."""
+
+import asyncio
+import contextlib
+import itertools
+import logging
+import math
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from pydantic import ConfigDict, TypeAdapter
+
+from bot.chat.posts import Post, Receipt
+from bot.chat.service import Service, Undeliverable
+from bot.delivery.drawing import Drawing
+from bot.runtime.retry import Retry
+from bot.runtime.tasks import Tasks
+from storage import outbox
+from storage.database import Database, Job, Unavailable
+
+log = logging.getLogger(__name__)
+
+_POSTS = TypeAdapter(list[Post], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
+_MOST_MERGED = 30
+_SETTLE_SECONDS = 0.2  # sent posts leave the outbox together; after a crash these few are offered again
+# A post is given up after a few tries if it meets a bug, and after about an hour's if the chat is up.
+# What an open table needs waits as long as it takes: no game is lost to a missing permission.
+_BUGS = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError, ValueError)
+
+
+def storing(club: int, posts: Iterable[Post]) -> Job[None]:
+    """The job that puts posts in the outbox. Hand them to `Outbox.send` once it is committed."""
+    rows = {post.key: _POSTS.dump_json([post]).decode()[1:-1] for post in posts}
+    return lambda connection: outbox.owe(connection, club, rows)
+
+
+class Listener(Protocol):
+    """An open table, which wants to know how its posts fare."""
+
+    def seconds_left(self) -> float | None: ...
+
+    async def delivered(self, post: Post, receipt: Receipt) -> None: ...
+
+    async def lost(self, post: Post) -> None: ...
+
+    def caught_up(self) -> None: ...
+
+
+@dataclass
+class _Lane:
+    posts: deque[Post] = field(default_factory=deque)
+    nudged: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Outbox:
+    def __init__(
+        self,
+        service: Service,
+        database: Database,
+        drawing: Drawing,
+        tasks: Tasks,
+        retry: Retry,
+        listener: Callable[[str, int], Listener | None],
+    ) -> None:
+        self._service, self._database, self._drawing, self._tasks = service, database, drawing, tasks
+        self._retry, self._listener = retry, listener
+        self._lanes: dict[tuple[str, int | str], _Lane] = {}
+        self._sent: list[str] = []  # the keys of posts that are done with, and still in the outbox
+        self._open = False
+
+    async def load(self) -> None:
+        """Takes up what was still owed when the program last stopped."""
+        for row in await self._database.read(lambda connection: outbox.owed(connection, self._service.name)):
+            try:
+                self.send(post for post in _POSTS.validate_json(f"[{row}]") if self._service.owns(post.club))
+            except ValueError:
+                log.error("A stored message is unreadable, and is left as it is")
+
+    def open(self) -> None:
+        """The service can be reached."""
+        for name, lane in self._lanes.items():
+            lane.nudged.set()
+            if not self._open:
+                self._tasks.start(self._empty(name, lane))
+        self._open = True
+
+    async def close(self) -> None:
+        """So that after a clean stop nothing is sent twice."""
+        with contextlib.suppress(Unavailable, TimeoutError):
+            await asyncio.wait_for(self._settle(), 1)
+
+    def send(self, posts: Iterable[Post]) -> None:
+        for post in posts:
+            name = (post.club, post.table.number if post.table else post.reply_to or post.to)
+            if name not in self._lanes:
+                self._lanes[name] = _Lane()
+                if self._open:
+                    self._tasks.start(self._empty(name, self._lanes[name]))
+            self._lanes[name].posts.append(post)
+
+    def owes(self, club: str, table: int) -> bool:
+        return (club, table) in self._lanes
+
+    def nudge(self, club: str, table: int) -> None:
+        """Tries a stuck table again now: whoever just spoke there may have mended what was wrong."""
+        if lane := self._lanes.get((club, table)):
+            lane.nudged.set()
+
+    async def _empty(self, name: tuple[str, int | str], lane: _Lane) -> None:
+        club, table = name
+        while lane.posts:
+            batch, receipt = await self._deliver_next(lane)
+            await self._report(batch[-1], receipt)
+            for _ in batch:
+                self._done_with(lane.posts.popleft())
+        del self._lanes[name]
+        if isinstance(table, int) and (listener := self._listener(club, table)):
+            listener.caught_up()
+
+    async def _deliver_next(self, lane: _Lane) -> tuple[list[Post], Receipt | None]:
+        """The posts that were sent as one, with their receipt, or given up, with none."""
+        batch: list[Post] = []
+        waits, strikes, bugs = self._retry.waits(), 0, 0
+        for tries in itertools.count(1):
+            lane.nudged.clear()
+            if len(waiting := _mergeable(lane.posts)) != len(batch):
+                batch, post = waiting, await self._drawn(_merged(waiting))
+            try:
+                return batch, await self._deliver(post)
+            except Undeliverable as error:
+                log.warning("%s is given up: %s", _about(post), error)
+                break
+            except Exception as error:
+                bugs = bugs + 1 if isinstance(error, _BUGS) else 0
+                if bugs >= self._retry.tries_at_a_bug or strikes >= self._most_tries(post):
+                    log.exception("%s is given up after %s tries", _about(post), tries)
+                    break
+                if tries.bit_count() == 1:  # ever more seldom, or an outage would fill the log
+                    log.warning("%s failed (try %s), and will be tried again: %r", _about(post), tries, error)
+            try:
+                await asyncio.wait_for(lane.nudged.wait(), next(waits))
+            except TimeoutError:  # a try that was hurried counts for nothing
+                strikes += await self._is_up()
+        return batch, None
+
+    def _most_tries(self, post: Post) -> float:
+        return math.inf if post.kind != "note" and self._listener_of(post) else self._retry.most_tries
+
+    async def _is_up(self) -> bool:
+        with contextlib.suppress(Exception):
+            return await asyncio.wait_for(self._service.listening(), self._retry.patience)
+        return False
+
+    async def _drawn(self, post: Post) -> Post:
+        if not self._service.remote:
+            return post
+        return replace(post, message=await self._drawing.illustrate(post.message))
+
+    async def _deliver(self, post: Post) -> Receipt:
+        listener = self._listener_of(post)
+        asks = post.kind == "turn" and post.message.prompt
+        async with asyncio.timeout(self._retry.patience):
+            return await self._service.deliver(post, listener.seconds_left() if listener and asks else None)
+
+    async def _report(self, post: Post, receipt: Receipt | None) -> None:
+        if listener := self._listener_of(post):
+            try:
+                await self._retry.until_stored(
+                    lambda: listener.delivered(post, receipt) if receipt else listener.lost(post)
+                )
+            except Exception:
+                log.exception("%s is done with, but its table failed on it", _about(post))
+
+    def _listener_of(self, post: Post) -> Listener | None:
+        return self._listener(post.club, post.table.number) if post.table else None
+
+    def _done_with(self, post: Post) -> None:
+        self._sent.append(post.key)
+        if len(self._sent) == 1:
+            self._settle_soon()
+
+    def _settle_soon(self) -> None:
+        if self._service.remote:
+            loop = asyncio.get_running_loop()
+            loop.call_later(
+                _SETTLE_SECONDS, lambda: self._tasks.start(self._retry.until_stored(self._settle))
+            )
+        else:  # a terminal cannot tell a repeat from news
+            self._tasks.start(self._retry.until_stored(self._settle))
+
+    async def _settle(self) -> None:
+        while keys := self._sent.copy():
+            await self._database.write(lambda connection: outbox.settle(connection, keys))
+            del self._sent[: len(keys)]
+
+
+def _about(post: Post) -> str:
+    table = f" of table {post.table.number}" if post.table else ""
+    return f"A {post.kind}{table} for the {post.to} in club {post.club}"
+
+
+def _mergeable(posts: deque[Post]) -> list[Post]:
+    """The next post, with those after it that it can be sent as one with."""
+    first = posts[0]
+    if first.kind not in ("turn", "card"):
+        return [first]
+    return list(
+        itertools.takewhile(lambda post: post.kind == first.kind, itertools.islice(posts, _MOST_MERGED))
+    )
+
+
+def _merged(batch: list[Post]) -> Post:
+    """All that happened, with the last view. It has the last key, so a repeat can never hide a newer post."""
+    last = batch[-1]
+    if last.kind != "turn":
+        return last
+    lines = tuple(line for post in batch for line in post.message.lines)
+    return replace(last, message=replace(last.message, lines=lines))

@@ -1,0 +1,1 @@
+"""Measuring how members play, and flagging what a moderator should look at."""

@@ -1,1 +1,0 @@
-"""Wording: values in, messages out."""

@@ -1,0 +1,84 @@
+"""A club's open tables by number, each with its runner and its timer, and who sits where."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from bot.tables.clocks import TableClocks
+from bot.tables.outcome import Outcome
+from bot.tables.runner import Runner
+from bot.tables.state import TableState
+from bot.tables.timer import Timer
+from engine.refusal import Refusal
+from storage.clubs import StoredClub
+
+Changed = Callable[[Runner, Outcome | None], None]
+
+
+@dataclass(frozen=True, slots=True)
+class TableMaker:
+    """How a table's parts are made, and who hears of its changes, as `bot.app` has wired them."""
+
+    runner: Callable[[StoredClub, TableState, int, TableClocks, Changed], Runner]
+    timer: Callable[[Runner], Timer]
+    published: Callable[[Outcome], None]
+
+
+class OpenTables(Mapping[int, Runner]):
+    def __init__(self, club: StoredClub, maker: TableMaker, new_clocks: Callable[[], TableClocks]) -> None:
+        self._club, self._maker, self._new_clocks = club, maker, new_clocks
+        self._last_number = club.last_table
+        self._runners: dict[int, Runner] = {}
+        self.timers: dict[int, Timer] = {}
+        self._members: dict[int, tuple[str, ...]] = {}  # of each table, as `_seats` has them
+        self._seats: dict[str, set[int]] = {}
+
+    def __getitem__(self, number: int) -> Runner:
+        return self._runners[number]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._runners)
+
+    def __len__(self) -> int:
+        return len(self._runners)
+
+    def of(self, member: str) -> list[Runner]:
+        """Where a member sits, the oldest table first."""
+        return [self._runners[number] for number in sorted(self._seats.get(member, ()))]
+
+    def next_number(self) -> int:
+        self._last_number += 1
+        return self._last_number
+
+    def new(self, state: TableState) -> Runner:
+        """It is listed once its first change has been stored."""
+        return self._maker.runner(self._club, state, 0, self._new_clocks(), self._changed)
+
+    def take_up(self, state: TableState, version: int) -> None:
+        self._list(self._maker.runner(self._club, state, version, self._new_clocks(), self._changed))
+
+    async def show_again(self, number: int) -> None:
+        if runner := self.get(number):
+            with contextlib.suppress(Refusal):  # it closed in the same instant
+                await runner.change(lambda now: replace(now, shown=False) if now.table.game else now)
+                self.timers[number].restart()
+
+    def _changed(self, runner: Runner, outcome: Outcome | None) -> None:
+        self._list(runner)
+        self.timers[runner.number].changed()
+        if runner.table.phase == "closed":
+            del self._runners[runner.number], self.timers[runner.number], self._members[runner.number]
+        if outcome:
+            self._maker.published(outcome)
+
+    def _list(self, runner: Runner) -> None:
+        number, members = runner.number, runner.table.members
+        if number not in self._runners:
+            self._runners[number], self.timers[number] = runner, self._maker.timer(runner)
+        for member in self._members.get(number, ()):
+            self._seats[member].remove(number)
+            if not self._seats[member]:
+                del self._seats[member]
+        for member in members:
+            self._seats.setdefault(member, set()).add(number)
+        self._members[number] = members

@@ -1,0 +1,101 @@
+"""A finished game as an animated picture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal
+
+from bot.chat.message import File, Message, counted, line, signed, strong
+from bot.wording.game import dice
+from bot.wording.scene import face, house_rules
+from engine.events import Answer, Double, Event, Leave, Move, Resign, Roll, Void
+from engine.formats import files
+from engine.game import Game
+from engine.record import Record
+from engine.verify import states
+from render import replay
+from render.scene import Scene, Sitter
+
+MAX_BYTES = 9_500_000  # Discord takes 10 MB
+_MOST_FRAMES = 350  # about as many as fit
+_ANSWERS = {
+    "take": "takes",
+    "drop": "drops",
+    "beaver": "beavers",
+    "accept": "accepts the resignation",
+    "decline": "plays on",
+}
+
+
+def replayed(record: Record, max_bytes: int = MAX_BYTES) -> Message:
+    """A game too long for `max_bytes` has turns left out, evenly."""
+    frames = scenes(record)
+    count = min(len(frames), _MOST_FRAMES)
+    while len(picture := replay.draw(_thinned(frames, count))) > max_bytes and count > 2:
+        count = max(int(count * 0.95 * max_bytes / len(picture)), 2)
+    turns = counted(sum(isinstance(event, Move) for event in record.events), "turn")
+    lines = [line(strong(f"Game {record.game}"), f" in {turns}. {_result(record)}.")]
+    if count < len(frames):
+        lines.append(line(f"It is so long that the replay shows {count} of its {len(frames)} positions."))
+    alt = f"An animated replay of game {record.game}. {_result(record)}."
+    return Message(tuple(lines), files=(File(f"{record.game}.gif", picture, alt),))
+
+
+def scenes(record: Record) -> list[Scene]:
+    """The start, each play and cube action, and the result."""
+    games, names = list(states(record)), files.names(record)
+    frames = [_scene(record, games[0], games[0].captain, f"Game {record.game}")]
+    for before, after in pairwise(games):
+        if isinstance(event := after.log[-1], Roll):
+            continue
+        captain = (before if after.over else after).captain
+        frame = _scene(record, after, captain, _told(event, before, names), event.by)
+        if isinstance(event, Move):  # still seen from the mover's side, with the dice
+            side = before.turn
+            frame = replace(frame, board=after.board_of(side), turn=side, dice=before.dice)
+            frame = replace(frame, arrows=after.last_play, arrows_by=side)
+        frames.append(frame)
+    return [*frames, replace(frames[-1], headline=_result(record), dice=None, arrows=())]
+
+
+def _thinned(frames: Sequence[Scene], count: int) -> list[Scene]:
+    return [frames[nth * (len(frames) - 1) // (count - 1)] for nth in range(count)]
+
+
+def _scene(record: Record, game: Game, captain: str, headline: str, actor: str = "") -> Scene:
+    names, match = files.names(record), game.rules.match
+    scores = dict(zip(game.order, match.score, strict=True)) if match else game.points
+    sitters = []
+    for player in game.order:
+        role: Literal["box", "captain", "crew", ""] = (
+            "box" if player == game.box else "captain" if player == captain else "crew"
+        )
+        cube = None if player == game.box else face(game.cube(player))
+        role = role if len(game.order) > 2 else ""
+        sitters.append(Sitter(names[player], role, scores[player], cube, player == actor))
+    footer = " · ".join([f"Game {game.id}", f"turn {max(game.moves, 1)}", *house_rules(game)])
+    return Scene(game.board, game.turn, tuple(sitters), headline, footer=footer, match=match is not None)
+
+
+def _told(event: Event, before: Game, names: Mapping[str, str]) -> str:
+    match event:
+        case Void():
+            return "The game is void"
+        case Move():
+            did = f"{dice(before.dice or ())}: {event.play or 'no move'}"
+        case Double():
+            did = "doubles"
+        case Answer():
+            whose = f" ({names[event.cube]}'s cube)" * (len(names) > 2 and event.cube != event.by)
+            did = _ANSWERS[event.type] + whose
+        case Resign():
+            did = "resigns"
+        case Leave():
+            did = "leaves"
+    return f"{names[event.by]} {did}"
+
+
+def _result(record: Record) -> str:
+    names = files.names(record)
+    winners = [f"{names[player]} {signed(points)}" for player, points in record.points.items() if points > 0]
+    return f"Won by {', '.join(winners)}" if winners else "Nobody won"

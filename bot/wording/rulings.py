@@ -1,0 +1,46 @@
+"""How what moderators did is told."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+from bot.chat.message import Choice, Line, Span, code, counted, line, one_line, strong
+from storage.rulings import Action, Ruling
+
+_DONE: dict[Action, str] = {
+    "dismiss": "dismissed",
+    "delete": "deleted the message of",
+    "timeout": "timed out the author of",
+    "kick": "kicked the author of",
+    "ban": "banned the author of",
+    "clear": "cleared",
+    "uphold": "upheld",
+    "void": "voided",
+}
+_MAX_REASON = 150  # in a list
+
+
+def when(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def who(name: str, id: str) -> Line:
+    """With the id, since anybody can take another's name, and with no mention, which could alert them."""
+    parts: list[str | Span] = [" (", code(id), ")"] if name not in ("", id) else []
+    return line(strong(name or id), *parts)
+
+
+def ruled(ruling: Ruling, names: Mapping[str, str], *, briefly: bool = False) -> Line:
+    reason = one_line(ruling.reason, _MAX_REASON) if briefly else ruling.reason
+    return line(
+        f"{when(ruling.at)}: ",
+        strong(names[ruling.moderator]),
+        f" {_DONE[ruling.action]} {ruling.matter}",
+        f" ({names[ruling.member]})" if ruling.member else "",
+        f" for {counted(ruling.minutes, 'minute')}" * bool(ruling.minutes),
+        f": {reason}" if reason else ", giving no reason.",
+    )
+
+
+def turning(command: str, page: int, *, more: bool) -> tuple[Choice, ...]:
+    turned = [("Previous", page - 1)] * (page > 1) + [("Next", page + 1)] * more
+    return tuple(Choice(label, command, {"page": str(n)}) for label, n in turned)
