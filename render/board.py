@@ -28,7 +28,7 @@ class _Band(NamedTuple):
     paint: Callable[[], Canvas]
 
 
-def draw(scene: Scene, hurried: bool = False, *, with_margins: bool = False) -> bytes:
+def draw(scene: Scene, *, with_margins: bool = False) -> bytes:
     """The scene as a PNG file, `with_margins` for a client that crops it. Threads may draw at once."""
     margin = margins.needed(WIDTH, height(scene)) if with_margins else 0
 
