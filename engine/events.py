@@ -15,6 +15,10 @@ class Roll:
     timeouts: tuple[str, ...] = ()  # whose roll clock ran out
     passed: tuple[str, ...] = ()  # crew who said that they would not double
 
+    def chosen_by(self, player: str) -> bool:
+        """Whether a player who could have doubled let the dice be rolled, and was not merely silent."""
+        return player in (self.roller, *self.passed) and player not in self.timeouts
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class _Event:
@@ -39,9 +43,9 @@ class Double(_Event):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Answer(_Event):
-    """To a double (take, drop, beaver) or to a resignation (accept, decline)."""
+    """To a double (take, drop, beaver, raccoon), or to a resignation or settlement (accept, decline)."""
 
-    type: Literal["take", "drop", "beaver", "accept", "decline"]
+    type: Literal["take", "drop", "beaver", "raccoon", "accept", "decline"]
     cube: str
 
 
@@ -49,6 +53,13 @@ class Answer(_Event):
 class Resign(_Event):
     type: Literal["resign"] = "resign"
     multiple: int  # 1 for a single game, 2 for a gammon, 3 for a backgammon
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settle(_Event):
+    type: Literal["settle"] = "settle"
+    cube: str
+    points: int  # what the player who offers it would gain
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,4 +73,4 @@ class Void(_Event):
     reason: str = ""
 
 
-Event = Annotated[Move | Double | Answer | Resign | Leave | Void, Field(discriminator="type")]
+Event = Annotated[Move | Double | Answer | Resign | Settle | Leave | Void, Field(discriminator="type")]

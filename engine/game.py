@@ -4,37 +4,27 @@ Head-to-head is a chouette with a team of one, so there is one kind of game.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from engine.board import START, Board, Dice
 from engine.cubes import BOX, TEAM, Cube, Side, other
+from engine.customs import HouseRules, MatchScore, partners_share
 from engine.dice import Seeds
 from engine.events import Event, Roll
 from engine.plays import Step
 from engine.position import Position
 
-
-@dataclass(frozen=True, slots=True)
-class MatchScore:
-    """A match as it stands before a game."""
-
-    length: int
-    score: tuple[int, int] = (0, 0)  # in the game's order
-    crawford: bool = False
+__all__ = ["Game", "HouseRules", "MatchScore"]
 
 
-@dataclass(frozen=True, slots=True)
-class HouseRules:
-    jacoby: bool = False
-    beavers: bool = False
-    match: MatchScore | None = None
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Game:
+    """It never changes, so what every command asks of it many times is worked out once."""
+
     seeds: Seeds
     rules: HouseRules
-    order: tuple[str, ...]  # box, captain, crew
+    order: tuple[str, ...]  # box, captain, crew, and last the box's partner if it has one
     cubes: tuple[Cube, ...]  # in the team's order
     log: tuple[Roll | Event, ...]  # in this order a snapshot is written three times as fast
     rolls: int  # how many the log holds
@@ -45,6 +35,11 @@ class Game:
     last_play: tuple[Step, ...] = ()
     resigners: tuple[str, ...] = ()  # who has offered to resign in this turn
     void: bool = False
+    settlers: tuple[str, ...] = ()  # who has offered to settle in this turn
+    spared: tuple[str, ...] = ()  # whose cubes the box left out of this turn's double
+    forfeit: int = 0  # what the box paid for leaving, which its partner does not share
+    assisted: bool = False  # played with the engine's help, or with a decision taken back
+    undos: int = 0
 
     @property
     def id(self) -> str:
@@ -55,6 +50,15 @@ class Game:
         return self.order[0]
 
     @property
+    def partner(self) -> str | None:
+        return self.order[-1] if self.rules.has_partner(len(self.order)) else None
+
+    @property
+    def team(self) -> tuple[str, ...]:
+        """Those who play against the box, each with a cube."""
+        return self.order[1 : len(self.cubes) + 1]
+
+    @cached_property
     def live_cubes(self) -> tuple[Cube, ...]:
         return () if self.void else tuple(cube for cube in self.cubes if cube.live)
 
@@ -71,7 +75,7 @@ class Game:
     def mover(self) -> str:
         return self.box if self.turn == BOX else self.captain
 
-    @property
+    @cached_property
     def offers(self) -> tuple[Cube, ...]:
         """The cubes on which an answer is owed. Nobody rolls or plays until there are none."""
         return tuple(cube for cube in self.live_cubes if cube.offer)
@@ -80,10 +84,14 @@ class Game:
     def points(self) -> dict[str, int]:
         """What each player has won or lost on the cubes that are settled."""
         team = {cube.member: 0 if self.void else cube.points or 0 for cube in self.cubes}
-        return {self.box: -sum(team.values()), **team}
+        result = -sum(team.values())
+        if self.partner is None:
+            return {self.box: result, **team}
+        share = 0 if self.void else partners_share(result + self.forfeit)
+        return {self.box: result - share, **team, self.partner: share}
 
     def side(self, player: str) -> Side:
-        return BOX if player == self.box else TEAM
+        return BOX if player in (self.box, self.partner) else TEAM
 
     def player(self, side: Side, cube: Cube) -> str:
         """Who stands for `side` on this cube."""
@@ -97,14 +105,31 @@ class Game:
         return self.cubes[self.order.index(member) - 1]
 
     def cubes_of(self, player: str) -> tuple[Cube, ...]:
-        """The live cubes that a player has a stake in. With none, they are out of the game."""
-        return tuple(cube for cube in self.live_cubes if player in (self.box, cube.member))
+        """The live cubes that a player has a stake in. A partner has none, nor has anybody who is out."""
+        if player == self.box:
+            return self.live_cubes
+        return tuple(cube for cube in self.live_cubes if cube.member == player)
 
     def turnable(self, player: str) -> tuple[Cube, ...]:
         """The cubes that a player may double now."""
-        if self.dice or self.side(player) != self.turn:
-            return ()
-        return tuple(c for c in self.cubes_of(player) if not c.offer and self.position(c).may_double)
+        return self._turnable.get(player, ())
+
+    @cached_property
+    def _turnable(self) -> dict[str, tuple[Cube, ...]]:
+        free = (
+            () if self.dice else (c for c in self.live_cubes if not c.offer and c.member not in self.spared)
+        )
+        cubes = tuple(cube for cube in free if self.position(cube).may_double)
+        return {self.box: cubes} if self.turn == BOX else {cube.member: (cube,) for cube in cubes}
+
+    def may_settle(self, player: str) -> bool:
+        """Whether a player may offer a settlement now: before their side's roll, once a turn."""
+        in_time = self.rules.settle and not self.dice and self.side(player) == self.turn
+        return in_time and player not in self.settlers and bool(self.cubes_of(player))
+
+    def has_choice(self, player: str) -> bool:
+        """Whether a player has anything to decide before the coming roll."""
+        return bool(self.turnable(player)) or self.may_settle(player)
 
     def board_of(self, side: Side) -> Board:
         return self.board if side == self.turn else self.board.flipped()
@@ -121,7 +146,7 @@ class Game:
             self.dice,
             cube.value,
             owner,
-            doubled=cube.offer is not None and cube.offer.kind != "resignation",
+            doubled=cube.offer is not None and cube.offer.doubles,
             length=match.length,
             score=(match.score[self.turn], match.score[other(self.turn)]),
             crawford=match.crawford,

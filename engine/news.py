@@ -8,7 +8,8 @@ from engine.events import Event, Roll
 from engine.game import Game
 from engine.match import Match
 
-Why = Literal["left", "timeouts", "removed", "replaced"]
+Why = Literal["left", "timeouts", "removed", "replaced", "time"]  # "time": their reserve ran out
+How = Literal["played out"] | Why  # a match ends on the board, or because its loser goes
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,14 @@ class Suggestion:
     roll: int
     play: str
     seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Advised:
+    """A partner's suggestion. It is for the box alone, so it is not told as a `Suggestion`."""
+
+    suggestion: Suggestion
+    box: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +48,9 @@ class Said:
     """A small thing that one player did or became."""
 
     player: str
-    what: Literal["sat", "host", "hold", "away", "pause", "last game"]
+    what: Literal[
+        "sat", "host", "hold", "away", "pause", "last game", "sit out", "sit in", "leave after", "stay"
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +76,12 @@ class Logged:
 
 
 @dataclass(frozen=True, slots=True)
+class Undone:
+    player: str
+    game: Game  # as it stands again
+
+
+@dataclass(frozen=True, slots=True)
 class Ended:
     game: Game
     rated: bool
@@ -76,7 +93,19 @@ class Ended:
 class MatchEnded:
     match: Match
     winner: str
-    rated: bool
+    rated: bool  # between members, so it counts for the ladder
+    how: How = "played out"
+
+    @property
+    def played(self) -> bool:
+        """Whether both made a play. If not, it changes no rating."""
+        return self.match.played
+
+    @property
+    def points(self) -> dict[str, int]:
+        """For the ladder."""
+        stake = self.match.stake
+        return {player: stake if player == self.winner else -stake for player in self.match.players}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,4 +113,18 @@ class Closed:
     unused: tuple[Seal, ...]
 
 
-News = Opened | Said | Stood | Announced | Began | Logged | Suggestion | Chat | Ended | MatchEnded | Closed
+News = (
+    Opened
+    | Said
+    | Stood
+    | Announced
+    | Began
+    | Logged
+    | Undone
+    | Suggestion
+    | Advised
+    | Chat
+    | Ended
+    | MatchEnded
+    | Closed
+)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from engine.dice import Seeds
 from engine.events import Roll
+from engine.game import Game
 
 
 def seating_roll(players: Sequence[str], seeds: Seeds) -> tuple[tuple[str, ...], tuple[Roll, ...]]:
@@ -22,8 +23,19 @@ def seating_roll(players: Sequence[str], seeds: Seeds) -> tuple[tuple[str, ...],
             rolled[player] += rolls[-1].dice
 
 
+def after(game: Game) -> tuple[str, ...]:
+    """The order that follows a finished game. A captain who settled for nothing has not won, so goes last."""
+    if game.void:
+        return game.order
+    box, captain, *others = game.order
+    points = game.points
+    if game.rules.box == "profit" and points[captain] < 0 and points[box] < 0:
+        return (*others, captain, box)
+    return rotated(game.order, points[captain] or -1)
+
+
 def rotated(order: Sequence[str], captains_points: int) -> tuple[str, ...]:
-    """The next game's order. Only a void game leaves the captain on zero.
+    """The next game's order by the captain's points alone. With none, as in a void game, nobody moves.
 
     >>> rotated("ABCD", +1), rotated("ABCD", -2)
     (('B', 'C', 'D', 'A'), ('A', 'C', 'D', 'B'))

@@ -3,14 +3,15 @@
 import dataclasses
 import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import FailFast, TypeAdapter, ValidationError
 
 from engine.dice import PlayerSeed, Seal, Seeds
 from engine.events import Event, Roll, Void
 from engine.game import Game, HouseRules, MatchScore
 from engine.refusal import Refusal
+from engine.text import decoded
 
 FORMAT = "chouette-game/1"
 MAX_BYTES = 1_000_000
@@ -26,20 +27,21 @@ class Record:
     rated: bool = False
     commitment: str
     server_seed: str
-    seeds: tuple[PlayerSeed, ...]
+    seeds: Annotated[tuple[PlayerSeed, ...], FailFast()]  # or a bad file makes an error of every item
     nonce: str
     client_seed: str
-    order: tuple[str, ...]
+    order: Annotated[tuple[str, ...], FailFast()]
     rules: HouseRules = field(default_factory=HouseRules)
     # From here to the rolls is context, which verifying neither needs nor vouches for.
     names: dict[str, str] = field(default_factory=dict)
     head_to_head: bool = False
+    assisted: bool = False  # a practice game with hints, or with decisions taken back: this line stood
     match_id: str = ""  # the id of the match's first game
     ended: str = ""  # ISO 8601, UTC
     commitment_link: str = ""
     nonce_link: str = ""
-    rolls: tuple[Roll, ...]
-    events: tuple[Event, ...]
+    rolls: Annotated[tuple[Roll, ...], FailFast()]
+    events: Annotated[tuple[Event, ...], FailFast()]
     points: dict[str, int]
 
     @property
@@ -75,6 +77,7 @@ def of(game: Game) -> Record:
         client_seed=game.seeds.client_seed,
         order=game.order,
         rules=game.rules,
+        assisted=game.assisted,
         rolls=tuple(entry for entry in game.log if isinstance(entry, Roll)),
         events=tuple(entry for entry in game.log if not isinstance(entry, Roll)),
         points=game.points,
@@ -114,12 +117,12 @@ def _json(data: bytes | str) -> Any:
         raise Unreadable(f"A game record is at most {MAX_BYTES:,} bytes.")
     try:
         if isinstance(data, bytes):
-            data = _decoded(data)
+            data = decoded(data)
         body = json.loads(_unfenced(data.strip("\ufeff\x1a\0 \r\n")))
         json.dumps(body, ensure_ascii=False).encode()  # half a surrogate pair can be neither hashed nor shown
     except json.JSONDecodeError as error:
         raise Unreadable(f"This is not whole JSON: {error.msg}, on line {error.lineno}.") from None
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, Refusal):
         raise Unreadable("This is not a game record: it is not JSON text.") from None
     return body
 
@@ -127,13 +130,6 @@ def _json(data: bytes | str) -> Any:
 def _unfenced(text: str) -> str:
     """A record that was copied out of a chat may still be in its code fence."""
     return text.strip("`").removeprefix("json") if text.startswith("```") else text
-
-
-def _decoded(data: bytes) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252")  # as an older Windows editor saves it
 
 
 def _check_rules(rules: object, known: type[HouseRules | MatchScore]) -> None:

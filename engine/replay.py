@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from engine import notation
 from engine.cubes import BOX, TEAM
-from engine.events import Answer, Double, Move, Resign, Roll
+from engine.events import Answer, Double, Event, Move, Resign, Roll
 from engine.game import Game, MatchScore
 from engine.news import Suggestion
 from engine.record import Record
@@ -16,31 +16,57 @@ from engine.verify import states
 
 
 def transcript(record: Record, suggestions: Sequence[Suggestion] = ()) -> Transcript:
-    """Everybody's decisions. A play that the crew had suggested is theirs, and not the captain's."""
-    decisions = [
-        d for before, after in pairwise(states(record)) for d in _decisions(before, after, suggestions)
-    ]
-    return _transcript(record, record.order[1:], decisions, record.points)
+    """Everybody's decisions. A play that somebody had suggested is theirs, and not the mover's."""
+    first = next(states(record))
+    box_side = tuple(player for player in record.order if first.side(player) == BOX)
+    return _transcript(record, (box_side, first.team), record.points, suggestions)
 
 
 def duel(record: Record, member: str) -> Transcript:
     """One member's game against the box until their cube is settled, as if they had moved the checkers."""
-    if member not in record.order[1:]:
+    if member not in next(states(record)).team:
         raise Refusal("Name a member of that game's team: the box played one game against each of them.")
-    decisions: list[Decision] = []
-    for before, after in pairwise(states(record)):
-        if before.cube(member).live:
-            decisions += _decisions(before, after, only=member)
-    points = record.points[member]
-    return _transcript(record, (member,), decisions, {record.order[0]: -points, member: points})
+    box, points = record.order[0], record.points.get(member, 0)
+    return _transcript(record, ((box,), (member,)), {box: -points, member: points}, only=member)
 
 
 def _transcript(
-    record: Record, team: tuple[str, ...], decisions: list[Decision], points: dict[str, int]
+    record: Record,
+    sides: tuple[tuple[str, ...], tuple[str, ...]],
+    points: dict[str, int],
+    suggestions: Sequence[Suggestion] = (),
+    only: str | None = None,
 ) -> Transcript:
+    games = states(record)
+    first = next(games)
+    decisions: list[Decision] = []
+    settled = []
+    for before, after in pairwise(chain([first], games)):
+        if only is None or before.cube(only).live:
+            decisions += _decisions(before, after, suggestions, only)
+        if (member := _settled(before, after.log[-1])) is not None and member in sides[1]:
+            settled.append(member)
     rules, match = record.rules, record.rules.match or MatchScore(0)
-    sides = (record.order[:1], team)
-    return Transcript(sides, tuple(decisions), points, match.length, match.score, rules.jacoby, rules.beavers)
+    return Transcript(
+        sides,
+        tuple(decisions),
+        points,
+        match.length,
+        match.score,
+        rules.jacoby,
+        rules.beavers,
+        opening_cube=first.cubes[0].value,
+        settled=tuple(settled),
+        shared=first.partner is not None,
+    )
+
+
+def _settled(before: Game, entry: Roll | Event) -> str | None:
+    """Whose cube this entry ended by agreement, if any."""
+    if isinstance(entry, Answer) and entry.type == "accept":
+        offer = before.cube(entry.cube).offer
+        return entry.cube if offer and offer.kind == "settlement" else None
+    return None
 
 
 def _decisions(
@@ -53,7 +79,7 @@ def _decisions(
         for cube in cubes:
             player = before.player(before.turn, cube)
             if cube in before.turnable(player):
-                meant = player in (entry.roller, *entry.passed) and player not in entry.timeouts
+                meant = entry.chosen_by(player)
                 yield Decision(player, before.turn, "no-double", before.position(cube), deliberate=meant)
         return
     side = before.side(entry.by)
@@ -72,13 +98,23 @@ def _decisions(
                 made = replace(made, player=before.player(side, cubes[0]), position=before.position(cubes[0]))
             yield from _plays(before, made, entry, suggestions)
         case Double():
-            doubled = (cube for cube in cubes if cube.member in entry.cubes)
-            yield from (replace(made, choice="double", position=before.position(cube)) for cube in doubled)
-        case Answer(type="take" | "drop" | "beaver" as choice) if only in (None, entry.cube):
+            for cube in cubes:
+                if cube.member in entry.cubes:
+                    yield replace(made, choice="double", position=before.position(cube))
+                elif cube.member in after.spared:
+                    yield replace(made, choice="no-double", position=before.position(cube))
+        case Answer(type="take" | "drop" | "beaver" | "raccoon" as reply) if only in (None, entry.cube):
             cube = before.cube(entry.cube)
-            of_beaver = cube.offer is not None and cube.offer.kind == "beaver"
-            yield replace(made, choice=choice, position=before.position(cube), of_beaver=of_beaver)
-        case Resign() | Answer(type="accept"):
+            assert cube.offer is not None
+            position, of_raccoon = before.position(cube), cube.offer.kind == "raccoon"
+            yield replace(
+                made,
+                choice="take" if reply == "raccoon" else reply,
+                position=replace(position, owner="mover", beavers=False) if of_raccoon else position,
+                of_beaver=cube.offer.kind == "beaver",
+                raccoons=reply == "raccoon",
+            )
+        case Resign() | Answer(type="accept") if not _settled(before, entry):
             for cube in cubes:
                 if points := after.cube(cube.member).points:
                     loser = BOX if points > 0 else TEAM
@@ -92,11 +128,11 @@ def _plays(game: Game, made: Decision, move: Move, suggestions: Sequence[Suggest
     for suggestion in suggestions:
         if suggestion.roll == move.roll:
             theirs = notation.read(suggestion.play, game.board, game.dice)
-            position = game.position(game.cube(suggestion.by))
+            position = game.position(None if suggestion.by == game.partner else game.cube(suggestion.by))
             first = theirs not in seen  # repeating a teammate's suggestion is no decision either
             yield Decision(
                 suggestion.by,
-                TEAM,
+                game.turn,
                 "play",
                 position,
                 theirs,

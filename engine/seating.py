@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from engine import rules
+from engine import order, rules
 from engine.dice import PlayerSeed, Seal, Seeds
 from engine.events import Event, Leave, Void
-from engine.game import Game, HouseRules
+from engine.game import Game
 from engine.match import Match
-from engine.news import Announced, Began, Closed, Ended, Logged, MatchEnded, Opened, Said, Stood, Why
-from engine.order import rotated
+from engine.news import Announced, Began, Closed, Ended, How, Logged, MatchEnded, Opened, Said, Stood, Why
 from engine.refusal import Refusal
 from engine.table import MAX_TIMEOUTS, Huddle, Lineup, Options, Seat, Table
 
@@ -43,12 +42,36 @@ def stand(table: Table, player: str, why: Why = "left") -> Table:
         table = log(table, Leave(by=player))
     called_off = table.phase == "announced" and _is_in(table, player)
     if table.game and table.game.over:
-        table = _score(table, table.game)
+        table = _score(table, table.game, why)
         return _rest(_clear_seats(_unseat(table, player, why)))
     table = _unseat(table, player, why)
     if not table.members:
         return _abandon(table)
-    return _rest(_clear_seats(table)) if called_off or table.phase == "resting" else table
+    released = table.phase == "waiting" and any(seat.leaving for seat in table.seats)  # from a paused match
+    return _rest(_clear_seats(table)) if called_off or released or table.phase == "resting" else table
+
+
+def leave_after(table: Table, player: str, leaving: bool = True) -> Table:
+    """A member leaves as soon as it costs nothing: when their game ends, or their match, or else at once."""
+    if _seat(table, player).leaving == leaving:
+        raise Refusal("You are leaving after this already." if leaving else "You are staying already.")
+    if leaving and not (_is_in(table, player) or _in_ladder_match(table)):
+        return stand(table, player)
+    return table.with_seat(player, leaving=leaving).telling(
+        Said(player, "leave after" if leaving else "stay")
+    )
+
+
+def sit_out(table: Table, player: str, out: bool = True) -> Table:
+    """A member misses the next game that is not announced yet, and comes back at the end of the line."""
+    if table.options.head_to_head:
+        raise Refusal("Sitting out is for a chouette. At a head-to-head table the host can `/pause`.")
+    if _seat(table, player).sits_out == out:
+        raise Refusal("You are sitting out the next game already." if out else "You are not sitting out.")
+    table = table.with_seat(player, sits_out=out)
+    if out and table.short:
+        raise Refusal(f"It takes {table.fewest} to play, so the next game needs you. The host can `/pause`.")
+    return table.telling(Said(player, "sit out" if out else "sit in"))
 
 
 def start(table: Table, spare: Seal) -> Table:
@@ -57,8 +80,9 @@ def start(table: Table, spare: Seal) -> Table:
         if table.then == "go on":
             raise Refusal("The table has started already.")
         return replace(table, then="go on")
-    if len(table.seats) < table.fewest:
-        advice = " Two can play at a head-to-head table." * (len(table.seats) == 2)
+    if table.short:
+        advice = " Two can play at a head-to-head table." * (len(table.next_order) == 2)
+        advice += " Whoever is sitting out does not count." * any(seat.sits_out for seat in table.seats)
         raise Refusal(
             f"It takes {table.fewest} players to start. Wait for others, or add a practice bot.{advice}"
         )
@@ -67,7 +91,9 @@ def start(table: Table, spare: Seal) -> Table:
 
 def announce(table: Table, spare: Seal) -> Table:
     """Fixes the next game's players and seeds, and commits to the game after it."""
-    seeds = tuple(PlayerSeed(seat.player, seat.seed) for seat in table.seats if not seat.bot)
+    seeds = tuple(
+        PlayerSeed(seat.player, seat.seed) for seat in table.seats if not (seat.bot or seat.sits_out)
+    )
     lineup = Lineup(table.lineup.number + 1 if table.lineup else 1, table.next_order, seeds)
     seals = (*table.seals, spare)[:2]
     return replace(table, phase="announced", lineup=lineup, seals=seals).telling(Announced())
@@ -83,11 +109,13 @@ def begin(table: Table, nonce: str) -> Table:
     game = rules.begin(
         Seeds(seal, table.lineup.seeds, nonce),
         players,
-        HouseRules(options.jacoby, options.beavers, match.standing if match else None),
+        replace(options.rules, match=match.standing if match else None),
         seating=table.order is None and not options.head_to_head,
     )
     table = replace(table, phase="playing", game=game, match=match, seals=table.seals[1:], huddle=Huddle())
-    return replace(table, order=game.order).telling(Began(game))
+    # Whoever sits this game out loses their place in the order, and so joins the next one at its end.
+    seats = tuple(seat if seat.player in players else replace(seat, sits_out=False) for seat in table.seats)
+    return replace(table, order=game.order, seats=seats).telling(Began(game))
 
 
 def pause(table: Table, by: str) -> Table:
@@ -132,27 +160,36 @@ def _is_in(table: Table, player: str) -> bool:
     return table.phase in ("announced", "playing") and bool(table.lineup and player in table.lineup.players)
 
 
-def _score(table: Table, game: Game) -> Table:
-    match = table.match and table.match.after(game.id, game.points[game.box])
+def _seat(table: Table, player: str) -> Seat:
+    if seat := table.seat(player):
+        return seat
+    raise Refusal("You are not sitting at this table.")
+
+
+def _in_ladder_match(table: Table) -> bool:
+    return table.match is not None and all(player in table.members for player in table.match.players)
+
+
+def _score(table: Table, game: Game, how: How = "played out") -> Table:
+    match = table.match and table.match.noting_plays(game).after(game.id, game.points[game.box])
     rated = table.rated
     # Whoever left during the game has lost their place, even if they have sat down again since.
-    order = tuple(p for p in rotated(game.order, game.points[game.order[1]]) if p in (table.order or ()))
+    line = tuple(p for p in order.after(game) if p in (table.order or ()))
     table = replace(
         table.telling(Ended(game, rated, table.suggestions, match)),
         phase="resting",
         game=None,
         suggestions=(),
-        order=order,
-        sheet=table.sheet.after(game.id, game.points),
+        order=line,
+        sheet=table.sheet.after(game.id, game.points).trimmed([seat.player for seat in table.seats]),
         match=match,
     )
-    return _end_match(table, match.winner) if match and match.winner else table
+    return _end_match(table, match.winner, how) if match and match.winner else table
 
 
-def _end_match(table: Table, winner: str) -> Table:
+def _end_match(table: Table, winner: str, how: How) -> Table:
     assert table.match is not None
-    rated = all(player in table.members for player in table.match.players)
-    table = table.telling(MatchEnded(table.match, winner, rated))
+    table = table.telling(MatchEnded(table.match, winner, _in_ladder_match(table), how))
     return replace(table, match=None, then="close" if table.then == "close" else "pause")
 
 
@@ -160,12 +197,15 @@ def _clear_seats(table: Table) -> Table:
     for seat in table.seats:
         if seat.going or seat.timeouts >= MAX_TIMEOUTS:
             table = _unseat(table, seat.player, "replaced" if seat.going else "timeouts")
+    for seat in table.seats:
+        if seat.leaving and not _in_ladder_match(table):
+            table = _unseat(table, seat.player, "left")
     return table
 
 
 def _unseat(table: Table, player: str, why: Why) -> Table:
     if table.match and player in table.match.players:
-        table = _end_match(table, next(other for other in table.match.players if other != player))
+        table = _end_match(table, next(other for other in table.match.players if other != player), why)
     after = replace(
         table,
         seats=tuple(seat for seat in table.seats if seat.player != player),
@@ -184,6 +224,6 @@ def _abandon(table: Table) -> Table:
 def _rest(table: Table) -> Table:
     if not table.members or (table.then == "close" and not table.match):
         return close(table)
-    if table.then == "pause" or len(table.seats) < table.fewest:
+    if table.then == "pause" or table.short:
         return replace(table, phase="waiting", then="go on")
     return replace(table, phase="resting")

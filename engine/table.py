@@ -5,12 +5,15 @@
 A table goes back to waiting when it is paused or short of players, and may close from any phase.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from engine import consulting
 from engine.analysis.practice import Level
+from engine.customs import USUAL, BoxRule, Consult, HouseRules, misfits
 from engine.dice import PlayerSeed, Seal
 from engine.game import Game
 from engine.match import MAX_LENGTH, Match
@@ -32,6 +35,13 @@ class Options:
     beavers: bool = False
     match: int = 0
     window: bool = True  # whether the team's roll waits for its crew at all
+    consult: Consult = "always"
+    selective: bool = False
+    autos: bool = False
+    raccoons: bool = False
+    partner: bool = False
+    box: BoxRule = "captain"
+    settle: bool = False
 
     def __post_init__(self) -> None:
         if self.head_to_head and self.seats != 2:
@@ -42,8 +52,24 @@ class Options:
             raise Refusal(f"A match is played to 1 to {MAX_LENGTH} points.")
         if self.match and not self.head_to_head:
             raise Refusal("A match is played head-to-head, not in a chouette.")
-        if self.match and (self.jacoby or self.beavers):
-            raise Refusal("A match is played with neither the Jacoby rule nor beavers.")
+        for _, reason in misfits(self.rules, self.seats, bool(self.match)):
+            raise Refusal(reason)
+
+    @property
+    def rules(self) -> HouseRules:
+        return HouseRules(**{name: getattr(self, name) for name in USUAL})
+
+    def with_rules(self, typed: Mapping[str, Any], defaults: Mapping[str, Any]) -> "Options":
+        """These options with the house rules that a host typed, over a club's defaults.
+
+        A default that does not fit the table is ignored. A typed rule that does not is refused.
+
+        >>> Options(True, 2, match=5).with_rules({}, {"jacoby": True}).jacoby
+        False
+        """
+        wanted = {**defaults, **typed}
+        unfit = dict(misfits(replace(self.rules, **wanted), self.seats, bool(self.match)))
+        return replace(self, **{name: v for name, v in wanted.items() if name in typed or name not in unfit})
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +82,8 @@ class Seat:
     away: bool = False  # has used up their timeouts, and said nothing since the last
     follows: bool = False
     bears_off: bool = False
+    sits_out: bool = False  # misses the next game
+    leaving: bool = False  # a member who gives up their seat when this game, or their match, ends
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,19 +139,27 @@ class Table:
     def next_order(self) -> tuple[str, ...]:
         """Between games: the next game's order, or before a seating roll, the order of sitting down."""
         known = () if self.options.head_to_head else self.order or ()
-        return (*known, *(seat.player for seat in self.seats if seat.player not in known))
+        line = (*known, *(seat.player for seat in self.seats if seat.player not in known))
+        out = [seat.player for seat in self.seats if seat.sits_out]
+        return tuple(player for player in line if player not in out)
 
     @property
     def team(self) -> tuple[str, ...]:
-        """The members on the live game's team who have not left. A team of one has no chat, so none."""
-        if self.game is None or len(self.game.order) == 2:
+        """The members who may read the live game's team chat: none if it has none, and nobody who left."""
+        if self.game is None:
             return ()
-        return tuple(p for p in self.game.order[1:] if p in self.members and p in (self.order or ()))
+        members = self.members
+        return tuple(p for p in consulting.readers(self.game) if p in members and p in (self.order or ()))
 
     @property
     def fewest(self) -> int:
         """How many it takes to play. A chouette that has begun goes on with two."""
         return 3 if self.order is None and not self.options.head_to_head else 2
+
+    @property
+    def short(self) -> bool:
+        """Whether too few would play the next game."""
+        return len(self.next_order) < self.fewest
 
     @property
     def has_room(self) -> bool:

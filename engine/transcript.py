@@ -29,6 +29,8 @@ class Decision:
     of_beaver: bool = False  # a take or drop that answers a beaver
     seconds: float | None = None  # thinking time, when it is known
     suggested: bool = False  # a crew member's suggestion: a decision of theirs that moved no checker
+    # A take of a beaver that doubled once more. It is judged as a take, and its answer as one to a redouble.
+    raccoons: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +45,6 @@ class Transcript:
     jacoby: bool = False
     beavers: bool = False
     notes: tuple[str, ...] = ()  # what a reader should know, such as an illegal play and its line
+    opening_cube: int = 1  # 2 after an automatic double
+    settled: tuple[str, ...] = ()  # whose cubes ended by a settlement, which is no decision to judge
+    shared: bool = False  # the box split its result with a partner

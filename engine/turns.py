@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from engine import notation, rules, seating
+from engine import consulting, notation, rules, seating
 from engine.board import HOME
 from engine.cubes import BOX, TEAM
-from engine.events import Answer, Double, Move, Resign, Void
+from engine.events import Answer, Double, Move, Resign, Settle, Void
 from engine.game import Game
-from engine.news import Chat, Logged, Said, Suggestion, Why
+from engine.news import Advised, Chat, Logged, Said, Suggestion, Why
 from engine.plays import Play, forced_play, legal_plays
 from engine.refusal import Refusal
 from engine.table import MAX_TIMEOUTS, Huddle, Table
 from engine.waiting import Wait, followers, waiting
 
-Reply = Literal["take", "drop", "beaver", "accept", "decline"]
+Reply = Literal["take", "drop", "beaver", "raccoon", "accept", "decline"]
+
+_SILENCE_IS_NO = ("window", "resignation", "settlement")  # so their lapse is no timeout
 
 
 def roll(table: Table, by: str) -> Table:
@@ -28,7 +30,7 @@ def roll(table: Table, by: str) -> Table:
         if huddle.asked:
             raise Refusal("You have asked for the dice already.")
         return advance(replace(table, huddle=replace(huddle, asked=True)))
-    if by in huddle.passed or not game.turnable(by):
+    if by in huddle.passed or not game.has_choice(by):
         raise Refusal("The captain rolls for the team.")
     huddle = replace(huddle, passed=(*huddle.passed, by), holding=_without(huddle.holding, by))
     return advance(replace(table, huddle=huddle))
@@ -41,7 +43,8 @@ def hold(table: Table, by: str) -> Table:
         raise Refusal("Only the crew need to hold the roll: yours waits for you anyway.")
     if game.turn == TEAM and game.dice:
         raise Refusal("The team has rolled. You can hold its next roll once the box is on turn.")
-    if not replace(game, turn=TEAM, dice=None).turnable(by):
+    coming = game if game.turn == TEAM else replace(game, turn=TEAM, dice=None, spared=())
+    if not coming.has_choice(by):
         raise Refusal("You cannot double your cube, so there is nothing to hold the roll for.")
     if by in huddle.holding:
         raise Refusal("You are holding the roll already.")
@@ -57,34 +60,43 @@ def move(table: Table, by: str, text: str, seconds: float | None = None) -> Tabl
 
 def suggest(table: Table, by: str, text: str, seconds: float | None = None) -> Table:
     """A member's newer suggestion for a roll replaces their older one."""
-    game = live_game(table, by)
-    if by in (game.box, game.captain):
-        raise Refusal("Suggestions are the crew's. You move the checkers yourself.")
-    if game.turn != TEAM or not game.dice:
-        raise Refusal("Suggest a play once the team has rolled.")
+    game = _game_with(table, by)
+    if by != game.partner:
+        rules.check_in(game, by)
+        if by in (game.box, game.captain):
+            raise Refusal("Suggestions are the crew's. You move the checkers yourself.")
+        consulting.check_may_speak(game, by)
+    if game.turn != game.side(by) or not game.dice:
+        raise Refusal(f"Suggest a play once the {'box' if by == game.partner else 'team'} has rolled.")
     suggestion = Suggestion(by, game.rolls, _read(game, text), seconds)
-    if any((s.by, s.play) == (by, suggestion.play) for s in suggestions(table)):
+    if any((s.by, s.play) == (by, suggestion.play) for s in suggestions(table, by)):
         raise Refusal("You have suggested that already.")
     kept = tuple(s for s in table.suggestions if (s.by, s.roll) != (by, game.rolls))
-    return replace(table, suggestions=(*kept, suggestion)).telling(suggestion)
+    told = Advised(suggestion, game.box) if by == game.partner else suggestion
+    return replace(table, suggestions=(*kept, suggestion)).telling(told)
 
 
-def suggestions(table: Table) -> list[Suggestion]:
-    """Those for the roll that is to be played."""
+def suggestions(table: Table, reader: str | None = None) -> list[Suggestion]:
+    """Those for the roll that is to be played which `reader` may see, or else the team."""
     game = table.game
-    return [s for s in table.suggestions if game and game.dice and s.roll == game.rolls]
+    if game is None or not game.dice or (reader and reader not in (table.order or ())):
+        return []
+    made = (suggestion for suggestion in table.suggestions if suggestion.roll == game.rolls)
+    return [s for s in made if (reader or game.captain) in consulting.audience(game, s.by)]
 
 
 def chat(table: Table, by: str, text: str) -> Table:
+    if table.game and by in table.game.team:
+        consulting.check_may_speak(table.game, by)
     team_game(table, by)
     return table.telling(Chat(by, text))
 
 
-def double(table: Table, by: str, seconds: float | None = None) -> Table:
+def double(table: Table, by: str, seconds: float | None = None, cubes: Sequence[str] = ()) -> Table:
+    """Of every cube that the player may turn, unless a box with selective doubles names some."""
     game = live_game(table, by)
-    table = seating.log(
-        table, Double(by=by, cubes=tuple(c.member for c in game.turnable(by)), seconds=seconds)
-    )
+    doubled = tuple(dict.fromkeys(cubes or (cube.member for cube in game.turnable(by))))
+    table = seating.log(table, Double(by=by, cubes=doubled, seconds=seconds))
     for member in followers(table, game) if by == game.captain else ():
         if game.turnable(member):
             table = seating.log(table, Double(by=member, cubes=(member,), auto=True))
@@ -97,10 +109,11 @@ def answer(table: Table, by: str, reply: Reply, cubes: Sequence[str], seconds: f
     game = live_game(table, by)
     for cube in cubes:
         table = seating.log(table, Answer(type=reply, by=by, cube=cube, seconds=seconds))
-    if by == game.captain and reply in ("take", "drop", "beaver"):
+    if by == game.captain and reply in ("take", "drop", "beaver", "raccoon"):
         for member in followers(table, game):
             if (theirs := game.cube(member)).offer == game.cube(by).offer:
-                copy: Reply = "take" if reply == "beaver" and not theirs.may_beaver else reply
+                fits = {"beaver": theirs.may_beaver, "raccoon": theirs.may_raccoon}.get(reply, True)
+                copy = reply if fits else "take"
                 table = seating.log(table, Answer(type=copy, by=member, cube=member, auto=True))
     return advance(table)
 
@@ -108,6 +121,15 @@ def answer(table: Table, by: str, reply: Reply, cubes: Sequence[str], seconds: f
 def resign(table: Table, by: str, multiple: int) -> Table:
     live_game(table, by)
     return advance(seating.log(table, Resign(by=by, multiple=multiple)))
+
+
+def settle(table: Table, by: str, points: int, cube: str | None = None) -> Table:
+    """An offer to end one cube for `points` to whoever makes it. A box with several live cubes names one."""
+    game = live_game(table, by)
+    first, *others = game.cubes_of(by)
+    if cube is None and others and game.may_settle(by):
+        raise Refusal("A settlement is for one cube. Name whose.")
+    return advance(seating.log(table, Settle(by=by, cube=cube or first.member, points=points)))
 
 
 def leave(table: Table, player: str, why: Why = "left") -> Table:
@@ -126,7 +148,7 @@ def lapse(table: Table, waits: Sequence[Wait], play: Play | None = None) -> Tabl
     """These clocks have run out together. `play` is what the engine chose, if one of them was for a move."""
     game = table.game
     assert game is not None
-    for player in dict.fromkeys(wait.player for wait in waits if wait.kind not in ("window", "resignation")):
+    for player in dict.fromkeys(wait.player for wait in waits if wait.kind not in _SILENCE_IS_NO):
         table = _timed_out(table, player)
     for wait in waits:
         huddle, player = table.huddle, wait.player
@@ -144,7 +166,7 @@ def lapse(table: Table, waits: Sequence[Wait], play: Play | None = None) -> Tabl
                 )
             case "cube":
                 table = seating.log(table, Answer(type="drop", by=player, cube=wait.cube or "", timeout=True))
-            case "resignation":
+            case "resignation" | "settlement":
                 table = seating.log(table, Answer(type="decline", by=player, cube=wait.cube or "", auto=True))
     return advance(table)
 
@@ -162,7 +184,7 @@ def advance(table: Table) -> Table:
             table = seating.log(
                 table, Move(by=game.mover, roll=game.rolls, play=notation.write(play), auto=True)
             )
-        elif waiting(table) and any(game.turnable(player) for player in game.order):
+        elif waiting(table) and any(map(game.has_choice, game.order)):
             break
         else:
             table = _throw(table, game)
@@ -171,11 +193,16 @@ def advance(table: Table) -> Table:
 
 def live_game(table: Table, player: str) -> Game:
     """The game in progress, if this player is still in it."""
+    game = _game_with(table, player)
+    rules.check_in(game, player)
+    return game
+
+
+def _game_with(table: Table, player: str) -> Game:
     if table.game is None:
         raise Refusal("No game is being played at this table just now.")
     if player not in table.game.order or player not in (table.order or ()):
         raise Refusal("You play from the next game." if table.seat(player) else "You are not in this game.")
-    rules.check_in(table.game, player)
     return table.game
 
 

@@ -1,15 +1,19 @@
 """Checking a record by playing it again through the rules."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from engine import rules
+from engine.customs import misfits
 from engine.dice import commitment
-from engine.events import Double, Event, Move, Roll
+from engine.events import Double, Event, Move, Roll, Settle
 from engine.game import Game
 from engine.match import MAX_LENGTH
-from engine.record import Record
+from engine.record import Record, Unreadable
 from engine.refusal import Refusal
 from engine.table import MAX_SEATS
+
+MAX_ENTRIES = 5000  # each state holds its own log, so the work grows with their square. A long game has 500
 
 
 class Unsound(Refusal):
@@ -18,12 +22,13 @@ class Unsound(Refusal):
 
 def verify(record: Record) -> Game:
     """The finished game, if the whole record follows."""
-    *_, game = states(record)
-    return game
+    return deque(states(record), maxlen=1)[0]
 
 
 def states(record: Record) -> Iterator[Game]:
     """The game after its opening roll, and after each later roll and event: its log's last entry."""
+    if len(record.rolls) + len(record.events) > MAX_ENTRIES:
+        raise Unreadable(f"A record holds at most {MAX_ENTRIES:,} rolls and events.")
     _check_seeds(record)
     _check_table(record)
     game = _opening(record)
@@ -69,6 +74,9 @@ def _check_table(record: Record) -> None:
             raise Unsound("The match's score does not fit its length.")
         if match.crawford and match.score.count(match.length - 1) != 1:
             raise Unsound("This cannot be the Crawford game at that score.")
+    # A chouette may be short of players, so only a match tells how many seats the table had.
+    for _, reason in misfits(record.rules, 2 if match else MAX_SEATS, match is not None):
+        raise Unsound(f"The rules do not fit together. {reason}")
 
 
 def _opening(record: Record) -> Game:
@@ -91,14 +99,14 @@ def _rolled_before(record: Record, game: Game, events: Sequence[Event]) -> bool:
     """Whether the dice were thrown before the first of `events`.
 
     Rolls and events are separate lists, and a player may leave or resign before or after rolling.
-    The next roll came first if it is this mover's and nobody doubles before it is played.
+    The next roll came first if it is this mover's and nobody doubles or offers to settle before it is played.
     """
     if isinstance(events[0], Move):
         return not game.dice and not game.over
     if game.dice or game.over or game.offers or game.rolls >= len(record.rolls):
         return False
-    following = next((event for event in events if isinstance(event, Move | Double)), None)
-    return record.rolls[game.rolls].roller == game.mover and not isinstance(following, Double)
+    following = next((event for event in events if isinstance(event, Move | Double | Settle)), None)
+    return record.rolls[game.rolls].roller == game.mover and not isinstance(following, Double | Settle)
 
 
 def _rolled(record: Record, game: Game) -> Game:

@@ -2,35 +2,46 @@
 
 from dataclasses import replace
 
-from engine import seating, turns
+from engine import notation, seating, turns
 from engine.cubes import BOX
 from engine.dice import Seal
 from engine.formats import xgid
 from engine.news import Ended
+from engine.plays import legal_plays
 from engine.table import Options, Seat
 from engine.waiting import waiting
 
 OPENING = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10"
+ONE_TIE, TWO_TIES = "1", "2"  # nonces that tie the opening roll, for three players
 
 
 def seal(n):
     return Seal(f"GAME{n:02}", f"{n:064x}")
 
 
-def table_at(position=OPENING, turn=BOX, players="box cap cy di", **options):
-    """A table whose side `turn` has this position. The players are in the order of the game."""
+def table_at(position=OPENING, turn=BOX, players="box cap cy di", nonce="nonce", **options):
+    """A table whose side `turn` has this position. The players are in the order of the game.
+
+    With no position the game is at its opening roll, and so has a record that verifies.
+    """
     host, *others = players = players.split()
     two = len(players) == 2
     table = seating.open_table(Options(two, 2 if two else 8, **options), Seat(host, "seed"), seal(1))
     for player in others:
         table = seating.sit(table, Seat(player, "seed"))
-    table = seating.begin(seating.start(replace(table, order=tuple(players)), seal(2)), "nonce")
-    return moved_to(table, position, turn)
+    table = seating.begin(seating.start(replace(table, order=tuple(players)), seal(2)), nonce)
+    return moved_to(table, position, turn) if position else turns.advance(table)
 
 
 def moved_to(table, position, turn):
     at = xgid.read(position)
     return replace(table, game=replace(table.game, board=at.board, dice=at.dice, turn=turn)).told()[0]
+
+
+def played(table):
+    """After the mover's first legal play."""
+    game = table.game
+    return turns.move(table, game.mover, notation.write(legal_plays(game.board, game.dice)[0]))
 
 
 def next_game(table):

@@ -1,12 +1,26 @@
-import pytest
+from dataclasses import replace
 
-from engine import seating, turns
+import pytest
+from pydantic import TypeAdapter
+
+from engine import seating, stakes, turns
 from engine.cubes import BOX, TEAM
 from engine.match import Match
 from engine.news import Closed, MatchEnded
 from engine.refusal import Refusal
-from engine.table import Options, Seat
-from tests.engine.games import OPENING, answer, lapse, moved_to, next_game, owed, points, seal, table_at
+from engine.table import Options, Seat, Table
+from tests.engine.games import (
+    OPENING,
+    answer,
+    lapse,
+    moved_to,
+    next_game,
+    owed,
+    played,
+    points,
+    seal,
+    table_at,
+)
 
 
 def lost_by_the_box(table):
@@ -140,3 +154,92 @@ def test_leaving_loses_the_match_even_between_its_games():
 
     assert ended.match.points(ended.winner) == {"ann": 7, "bo": -7}
     assert ended.rated
+
+
+def match_ended(table):
+    [ended] = [item for item in table.news if isinstance(item, MatchEnded)]
+    return ended
+
+
+def after_a_play_each(length):
+    table = played(table_at(None, players="ann bo", match=length))
+    return played(turns.roll(table, table.game.mover) if not table.game.dice else table)
+
+
+@pytest.mark.parametrize("why", ["left", "time"])
+@pytest.mark.parametrize("length", [1, 25])
+def test_a_match_that_both_have_played_in_is_worth_its_length(length, why):
+    table = after_a_play_each(length)
+    ended = match_ended(turns.leave(table, "bo", why))
+
+    assert (ended.points, ended.played, ended.how) == ({"ann": length, "bo": -length}, True, why)
+    assert stakes.of_leaving(table, "bo") == stakes.Stakes(length, match=True)
+
+
+def test_a_match_that_ends_before_both_have_played_moves_one_point():
+    table = played(table_at(None, players="ann bo", match=25))
+    ended = match_ended(turns.leave(table, "bo"))
+
+    assert (ended.points, ended.played) == ({"ann": 1, "bo": -1}, False)
+    assert stakes.of_leaving(table, "bo") == stakes.Stakes(1, match=True)
+
+
+def test_resigning_every_game_is_no_play_either():
+    ended = match_ended(lost_by_the_box(next_game(lost_by_the_box(table_at(players="ann bo", match=5)))))
+
+    assert (ended.points, ended.played, ended.how) == ({"ann": -1, "bo": 1}, False, "played out")
+
+
+def test_a_match_stored_without_its_plays_counts_as_played_once_it_has_a_game():
+    snapshot = TypeAdapter(Table)
+    stored = snapshot.dump_python(lost_by_the_box(table_at(players="ann bo", match=7)), mode="json")
+    del stored["match"]["moved"]
+
+    assert match_ended(turns.leave(snapshot.validate_python(stored), "bo")).points == {"ann": 7, "bo": -7}
+
+
+@pytest.mark.parametrize("player", ["ann", "bo"])
+def test_a_double_in_the_crawford_game_is_refused_for_that_reason_whoever_has_rolled(player):
+    crawford = next_game(lost_by_the_box(table_at(players="ann bo", match=4)))
+    assert crawford.game.dice
+
+    with pytest.raises(Refusal, match="Crawford"):
+        turns.double(crawford, player)
+
+
+def test_leaving_after_the_game_costs_nothing_and_can_be_taken_back():
+    table = seating.leave_after(table_at(), "cy")
+    assert table.game.cube("cy").live
+
+    assert lost_by_the_box(table).next_order == ("cap", "di", "box")
+    assert lost_by_the_box(seating.leave_after(table, "cy", leaving=False)).seat("cy")
+    assert not seating.leave_after(lost_by_the_box(table_at()), "cy").seat("cy")
+
+
+def test_leaving_after_waits_for_the_end_of_a_match():
+    table = lost_by_the_box(seating.leave_after(table_at(players="ann bo", match=5), "bo"))
+    assert table.seat("bo")
+
+    table = lost_by_the_box(next_game(table))
+
+    assert (match_ended(table).winner, match_ended(table).rated, table.members) == ("bo", True, ("ann",))
+
+
+def test_leaving_after_a_paused_match_happens_when_the_opponent_gives_it_up():
+    table = seating.pause(lost_by_the_box(table_at(players="ann bo", match=5)), "ann")
+
+    assert turns.leave(seating.leave_after(table, "bo"), "ann").phase == "closed"
+
+
+def test_a_snapshot_does_not_grow_with_those_who_have_come_and_gone():
+    table, sizes = lost_by_the_box(table_at(players="ann bo")), []
+    for n in range(100, 220):
+        table = seating.sit(turns.leave(table, table.members[1]), Seat(f"guest{n}", "seed"))
+        table = seating.begin(seating.start(table, seal(n)), "nonce")
+        table = turns.resign(table, f"guest{n}", 3).told()[0]
+        sizes.append(len(TypeAdapter(Table).dump_json(replace(table, lineup=None))))
+
+    assert sizes[-1] <= sizes[60] + 2  # the digits of two sums
+    assert (table.sheet.totals["ann"], table.sheet.earlier) == (357, -207)
+    voided = table.sheet.voided("GAME01", {"ann": -3, "bo": 3})
+    assert (voided.totals["ann"], voided.earlier, "bo" in voided.totals) == (360, -210, False)

@@ -75,7 +75,7 @@ def test_no_die_can_be_changed():
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        (changed("rules", {"raccoons": True}), "raccoons"),
+        (changed("rules", {"otters": True}), "otters"),
         (changed("events.3.type", "teleport"), "events 4"),
         (changed("format", "chouette-game/2"), "chouette-game/2"),
         (changed("rolls", ...), "rolls"),
@@ -104,6 +104,13 @@ def test_what_is_not_understood_is_unreadable_and_not_unsound(text, why):
 )
 def test_a_record_reads_the_same_however_it_was_saved(saved):
     assert record.read(saved) == record.read(EXAMPLE)
+
+
+def test_a_record_far_longer_than_any_game_is_refused_before_it_is_played_through():
+    long = changed("events", [{"type": "leave", "by": "ann"}] * 5000)
+
+    with pytest.raises(record.Unreadable, match="at most 5,000"):
+        verify(record.read(long))
 
 
 def test_a_game_voided_after_its_end_is_sound_and_scores_nothing():

@@ -39,8 +39,32 @@ def write(games: Sequence[Transcript]) -> str:
     lines = [*(f'; [{key} "{value}"]' for key, value in headers.items()), "", f"{first.length} point match"]
     for number, game in enumerate(games, 1):
         scores = [f"{name} : {score}" for name, score in zip(names, game.score, strict=True)]
-        lines += ["", f" Game {number}", f" {scores[0]:<{_COLUMN + 4}}  {scores[1]}", *_rows(game)]
+        lines += ["", f" Game {number}", f" {scores[0]:<{_COLUMN + 4}}  {scores[1]}", *_rows(_writable(game))]
     return "".join(f"{line.rstrip()}\n" for line in lines)
+
+
+def left_out(games: Sequence[Transcript]) -> list[str]:
+    """A sentence for each thing in these games that a match file cannot hold, and what it has instead."""
+    gaps = []
+    if any(game.opening_cube > 1 for game in games):
+        gaps.append(
+            "A match file has no automatic doubles, so the cube and the result are half of the game's."
+        )
+    if any(game.settled for game in games):
+        gaps.append("A match file has no settlements, so the game stops there, without a result.")
+    if any(game.shared for game in games):
+        gaps.append("A match file has no partners, so it gives the box the whole result of this cube.")
+    return gaps
+
+
+def _writable(game: Transcript) -> Transcript:
+    """The game without what `left_out` tells of. Any reader would otherwise count its points wrongly."""
+    unit = game.opening_cube
+    decisions = (
+        replace(d, position=replace(d.position, cube=d.position.cube // unit)) for d in game.decisions
+    )
+    points = {} if game.settled else {player: won // unit for player, won in game.points.items()}
+    return replace(game, decisions=tuple(decisions), points=points)
 
 
 def _name(name: str) -> str:
@@ -80,6 +104,8 @@ def _rows(game: Transcript) -> Iterator[str]:
 
 def _settled(made: list[Decision], loser: Side, points: int) -> list[Decision]:
     """The same game with no offer left open, which a file cannot say, when someone left or resigned."""
+    if made and made[-1].raccoons:
+        return [*made[:-1], replace(made[-1], raccoons=False)]
     if not made or made[-1].choice not in ("double", "beaver"):
         return made
     *before, offer = made
@@ -119,6 +145,8 @@ def _cells(made: list[Decision]) -> Iterator[tuple[Side, str]]:
                 yield decision.side, f" Beavers => {position.cube * 4}"
             case "drop":
                 yield decision.side, " Drops"
+            case "take" if decision.raccoons:
+                yield decision.side, f" Raccoons => {position.cube * 4}"
             # The roll after a beaver is its take: GNU Backgammon loses that roll if both are written.
             case "take" if not decision.of_beaver or decision is made[-1]:
                 yield decision.side, " Takes"
