@@ -112,15 +112,10 @@ class Game:
 
     def turnable(self, player: str) -> tuple[Cube, ...]:
         """The cubes that a player may double now."""
-        return self._turnable.get(player, ())
-
-    @cached_property
-    def _turnable(self) -> dict[str, tuple[Cube, ...]]:
-        free = (
-            () if self.dice else (c for c in self.live_cubes if not c.offer and c.member not in self.spared)
-        )
-        cubes = tuple(cube for cube in free if self.position(cube).may_double)
-        return {self.box: cubes} if self.turn == BOX else {cube.member: (cube,) for cube in cubes}
+        if self.dice or self.side(player) != self.turn:
+            return ()
+        free = (cube for cube in self.cubes_of(player) if not cube.offer and cube.member not in self.spared)
+        return tuple(cube for cube in free if self.position(cube).may_double)
 
     def may_settle(self, player: str) -> bool:
         """Whether a player may offer a settlement now: before their side's roll, once a turn."""

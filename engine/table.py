@@ -5,9 +5,10 @@
 A table goes back to waiting when it is paused or short of players, and may close from any phase.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
 
@@ -25,6 +26,7 @@ MAX_SEATS = 8
 MAX_TIMEOUTS = 3
 
 Phase = Literal["waiting", "announced", "playing", "resting", "closed"]
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,7 @@ class Huddle:
     timeouts: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
     options: Options
     seats: tuple[Seat, ...]  # in the order they sat down
@@ -172,6 +174,17 @@ class Table:
         if self.game:
             return len(self.game.seeds.players) == len(self.game.order)
         return not any(seat.bot for seat in self.staying)
+
+    def once(self, question: Callable[["Table"], _T]) -> _T:
+        """A table never changes, so the answer to a pure question about it is kept. It is not stored."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        answer: _T = self._answers[question]
+        return answer
+
+    @cached_property
+    def _answers(self) -> dict[object, Any]:
+        return {}
 
     def seat(self, player: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.player == player), None)

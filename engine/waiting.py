@@ -19,6 +19,10 @@ class Wait:
 
 
 def waiting(table: Table) -> tuple[Wait, ...]:
+    return table.once(_waits)
+
+
+def _waits(table: Table) -> tuple[Wait, ...]:
     game = table.game
     if game is None:
         return ()
