@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -38,6 +38,7 @@ class Choice:
     command: str
     args: dict[str, str] = field(default_factory=dict)
     decision: str = ""  # what it answers; handed back in the request, so that a stale one changes nothing
+    question: str = ""  # a button that is costly to press by mistake asks this first
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +62,20 @@ class Message:
     files: tuple[File, ...] = ()
     choices: tuple[Choice, ...] = ()
     secret: bool = False  # for its one reader, even where answers are usually given in the open
+    how: Line = ()  # what to type, after the prompt. A service with buttons points to those instead
+    small: tuple[Line, ...] = ()  # small print, such as a commitment: shown last and whole, but quietly
+    table: int | None = None  # the table that an answer shows: its choices, and replies to it, mean that one
+
+    def without_files(self) -> "Message":
+        """For a chat that will take none: each picture is told in words."""
+        words = (line(file.alt or f"{file.name} could not be sent.") for file in self.files)
+        return replace(self, lines=(*self.lines, *words), picture=None, files=())
 
     def text(self, prefix: str = "/") -> str:
         """With no markup at all."""
         return "\n".join(
             "".join(prefix * (span.style == "command") + span.text for span in line)
-            for line in (*self.lines, *self.prompt)
+            for line in (*self.lines, *self.prompt, *filter(None, [self.how]), *self.small)
         )
 
 

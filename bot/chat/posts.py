@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.chat.message import Message
+from bot.chat.requests import Member
 from bot.chat.view import TableView
 
 Kind = Literal[
@@ -29,6 +30,7 @@ class Post:
     reply_to: str = ""  # the request's, for the asker
     commits: str = ""  # the game whose commitment a proof holds
     lineup: int = 0  # the lineup whose nonce is a proof's id
+    by: Member | None = None  # the member whose own words it passes on, and who answers for them
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # makes sending safe to repeat
 
 

@@ -14,6 +14,14 @@ class Undeliverable(Exception):
     """This post can never arrive, so it is given up. After any other error it is tried again."""
 
 
+class Hindered(Exception):
+    """Somebody must change something in the chat. Its text tells a member what, and the post waits."""
+
+
+class FilesRefused(Exception):
+    """The chat takes no file just now, so the post is offered again at once, in words."""
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """One line of `chouette doctor`."""
@@ -43,6 +51,8 @@ class Sanction:
 class Service(ABC):
     name: ClassVar[str]  # stored with each club
     remote: ClassVar[bool] = True  # a real chat: pictures are drawn, floods slowed and practice bots paced
+    buttons: ClassVar[bool] = False  # if it has none, a board says what to type
+    crops: ClassVar[bool] = False  # its clients cut the edges off a picture, so it needs margins
 
     @abstractmethod
     async def run(self, clubs: Clubs) -> None:
@@ -65,6 +75,13 @@ class Service(ABC):
         """For `chouette doctor`, in place of `run`. It must not disturb a bot that is running."""
         return []
 
+    async def rehearse(self, clubs: Clubs, channel: str) -> list[Finding]:
+        """For `chouette doctor --rehearse`: does there once each thing that play needs, and clears up.
+
+        It finds nothing if `channel` is not written as this service's are.
+        """
+        return []
+
     def owns(self, club: str) -> bool:
         """Whether this process serves the club."""
         return True
@@ -79,6 +96,10 @@ class Service(ABC):
     async def channel(self, club: str, text: str, *, private: bool) -> str:
         """The id of a channel that a moderator named, if it is fit for tables or, `private`, reports."""
         raise Refusal("There are no channels to choose from here.")
+
+    async def member(self, club: str, text: str) -> Member | None:
+        """Who in the club's chat goes by this id, though they may never have spoken to the bot."""
+        return None
 
     def role(self, text: str) -> str:
         """The id of a role or power level that a moderator named."""

@@ -24,6 +24,7 @@ class TableView:
     cubes: tuple[Cube, ...] = ()  # the live ones
     waiting: tuple[Wait, ...] = ()
     team: tuple[str, ...] = ()  # the members who may read the live game's team chat
+    slow: bool = False  # its turns take hours or days
 
     @property
     def label(self) -> str:

@@ -8,7 +8,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from bot import commands
-from bot.chat.message import Hesitation, Message, one_line, said
+from bot.chat.message import Hesitation, Message, one_line, prose, said
 from bot.chat.posts import Post
 from bot.chat.requests import Reply, Request
 from bot.chat.service import Service
@@ -26,6 +26,7 @@ from storage.database import Database, Job, Rejected, Unavailable
 log = logging.getLogger(__name__)
 
 _MAX_NAME = 32
+_MOST_TROUBLES = 3
 _CLAIMS_KEPT = 7 * 86_400  # seconds; a service repeats only what it handed over just before a stop
 
 
@@ -72,7 +73,7 @@ class Dispatcher:
         profile = await club.roster.greet(request.member, self._time.steady())
         call = Call(club, request, profile, self._claims(request))
         try:
-            reply = await self._answer(call)
+            reply = _with_troubles(call, await self._answer(call))
         except Rejected:
             if await self._is_repeat(request):
                 return Reply(True)
@@ -148,6 +149,20 @@ class Dispatcher:
 def _is_turn(request: Request) -> bool:
     command = commands.find(request.command)
     return command is not None and command.cost is None
+
+
+def _with_troubles(call: Call, reply: Reply) -> Reply:
+    """An answer may get through where a table's posts do not, so whoever waits for those is told why."""
+    club = call.club
+    troubles = [
+        prose(f"Table {runner.number} waits, and no new clock starts. {trouble}")
+        for runner in club.tables.of(call.member.id)
+        if (trouble := club.outbox.trouble(club.key, runner.number))
+    ]
+    if not troubles or not (reply.ok or reply.message):  # a flood stays unanswered
+        return reply
+    message = reply.message or Message()
+    return replace(reply, message=replace(message, prompt=(*message.prompt, *troubles[:_MOST_TROUBLES])))
 
 
 def _check_allowed(command: Command, request: Request) -> None:

@@ -13,7 +13,7 @@ from typing import Protocol
 from pydantic import ConfigDict, TypeAdapter
 
 from bot.chat.posts import Post, Receipt
-from bot.chat.service import Service, Undeliverable
+from bot.chat.service import FilesRefused, Hindered, Service, Undeliverable
 from bot.delivery.drawing import Drawing
 from bot.runtime.retry import Retry
 from bot.runtime.tasks import Tasks
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 
 _POSTS = TypeAdapter(list[Post], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 _MOST_MERGED = 30
+_TRIES_WITH_FILES = 3
+_UNEXPLAINED = "The chat is not taking my messages. I keep trying, and the operator's log says why."
 _SETTLE_SECONDS = 0.2  # sent posts leave the outbox together; after a crash these few are offered again
 # A post is given up after a few tries if it meets a bug, and after about an hour's if the chat is up.
 # What an open table needs waits as long as it takes: no game is lost to a missing permission.
@@ -52,6 +54,7 @@ class Listener(Protocol):
 class _Lane:
     posts: deque[Post] = field(default_factory=deque)
     nudged: asyncio.Event = field(default_factory=asyncio.Event)
+    trouble: str = ""  # why its next post does not arrive, in words for a member
 
 
 class Outbox:
@@ -103,6 +106,11 @@ class Outbox:
     def owes(self, club: str, table: int) -> bool:
         return (club, table) in self._lanes
 
+    def trouble(self, club: str, table: int) -> str:
+        """What holds a table's posts up, if anything does."""
+        lane = self._lanes.get((club, table))
+        return lane.trouble if lane else ""
+
     def nudge(self, club: str, table: int) -> None:
         """Tries a stuck table again now: whoever just spoke there may have mended what was wrong."""
         if lane := self._lanes.get((club, table)):
@@ -128,11 +136,13 @@ class Outbox:
             if len(waiting := _mergeable(lane.posts)) != len(batch):
                 batch, post = waiting, await self._drawn(_merged(waiting))
             try:
-                return batch, await self._deliver(post)
+                receipt, lane.trouble = await self._deliver_somehow(post, tries), ""
+                return batch, receipt
             except Undeliverable as error:
                 log.warning("%s is given up: %s", _about(post), error)
                 break
             except Exception as error:
+                lane.trouble = str(error) if isinstance(error, Hindered) else _UNEXPLAINED
                 bugs = bugs + 1 if isinstance(error, _BUGS) else 0
                 if bugs >= self._retry.tries_at_a_bug or strikes >= self._most_tries(post):
                     log.exception("%s is given up after %s tries", _about(post), tries)
@@ -157,6 +167,18 @@ class Outbox:
         if not self._service.remote:
             return post
         return replace(post, message=await self._drawing.illustrate(post.message))
+
+    async def _deliver_somehow(self, post: Post, tries: int) -> Receipt:
+        """Whatever is wrong, it may be the picture, and words are better than no board."""
+        try:
+            return await self._deliver(post)
+        except (Hindered, Undeliverable):
+            raise
+        except Exception as error:
+            hopeless = isinstance(error, FilesRefused | TimeoutError) or tries >= _TRIES_WITH_FILES
+            if not (hopeless and post.message.files):
+                raise
+        return await self._deliver(replace(post, message=post.message.without_files()))
 
     async def _deliver(self, post: Post) -> Receipt:
         listener = self._listener_of(post)
@@ -217,4 +239,5 @@ def _merged(batch: list[Post]) -> Post:
     if last.kind != "turn":
         return last
     lines = tuple(line for post in batch for line in post.message.lines)
-    return replace(last, message=replace(last.message, lines=lines))
+    small = tuple(line for post in batch for line in post.message.small)
+    return replace(last, message=replace(last.message, lines=lines, small=small))

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.chat.message import Line, Message
 from bot.chat.posts import Post
+from bot.chat.requests import Member
 from bot.tables.state import TableState
 from bot.tables.view import view
 from bot.wording import game as game_words
@@ -102,7 +103,7 @@ class PostWriter:
             case Suggestion():
                 self._post(team_words.suggested(state, item), to="team")
             case Chat():
-                self._post(team_words.chat(state, item), to="team")
+                self._post(team_words.chat(state, item), to="team", by=Member(item.by, state.name(item.by)))
             case Ended(game):
                 self._post_turn(turn_words.last_turn(state, item, self._games[-2]))
                 self._post(table_words.result(state, item), to="table")

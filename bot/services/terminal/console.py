@@ -49,7 +49,7 @@ class Console(Service):
     async def hear(self, clubs: Clubs, text: str) -> Reply:
         name, colon, said_text = text.strip("\ufeff \t\r\n").partition(":")
         name, words = name.strip(), commands.split(said_text)
-        if not (colon and words and name.isprintable() and 0 < len(name) <= 64):
+        if not (colon and words and _is_name(name)):
             reply = Reply(False, said("A line is a name, a colon and a command, such as `ann: /sit`."))
             name = name if colon and name.isprintable() else ""
         else:
@@ -69,6 +69,10 @@ class Console(Service):
         if post.table and (post.kind == "turn" or not post.table.game):
             self._table(post.table)
         return Receipt(self._random.randbytes(10).hex())
+
+    async def member(self, club: str, text: str) -> Member | None:
+        name = text.removeprefix("@")
+        return Member(name, name) if _is_name(name) else None
 
     def _message(self, to: str, message: Message, table: TableView | None = None) -> None:
         output: dict[str, Any] = {"type": "message", "to": to, "text": message.text()}
@@ -92,6 +96,10 @@ def as_json(output: dict[str, Any], _: Message | None) -> None:
 def as_text(output: dict[str, Any], message: Message | None) -> None:
     if message:
         screen.show(message, f"[{output['to']}{' ' + output['table'] if 'table' in output else ''}] ")
+
+
+def _is_name(name: str) -> bool:
+    return name.isprintable() and 0 < len(name) <= 64 and ":" not in name
 
 
 def _table_object(table: TableView) -> dict[str, Any]:

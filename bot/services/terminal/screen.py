@@ -15,9 +15,9 @@ _STYLES = {"strong": "bold", "mention": "bold yellow", "code": "cyan", "block": 
 def show(message: Message, label: str = "") -> None:
     screen = Console(highlight=False)
 
-    def words(lines: tuple[Line, ...]) -> None:
+    def words(lines: tuple[Line, ...], style: str = "") -> None:
         for spans in lines:
-            text = Text.assemble((label, "dim"), *map(_text, spans))
+            text = Text.assemble((label, "dim"), *map(_text, spans), style=style)
             block = any(span.style == "block" for span in spans)
             if block and "\n" in text.plain and screen.is_terminal:  # a list must not push the board away
                 screen.print(Columns(text.split(), padding=(0, 2), column_first=True))
@@ -28,7 +28,8 @@ def show(message: Message, label: str = "") -> None:
     if isinstance(message.picture, Scene):
         screen.print(terminal.draw(message.picture), soft_wrap=True)
     words(tuple(line(_saved(file)) for file in message.files))
-    words(message.prompt)
+    words((*message.prompt, *filter(None, [message.how])))
+    words(message.small, "dim")
     screen.file.flush()
 
 
