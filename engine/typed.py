@@ -1,9 +1,13 @@
 """Undoes what phones and word processors do to typed text."""
 
+import re
 import unicodedata
+from typing import Literal
 
 _LOOKALIKES = {"−": "-", "⁄": "/", "∕": "/", "→": ">", "×": "x", "∗": "*", "、": ",", "。": "."}
 _BY_CATEGORY = {"Pd": "-", "Pi": '"', "Pf": '"', "Cf": ""}
+# Normalizing sorts each run of accents, in a time that grows with its square, so it is done in pieces.
+_PIECE = re.compile(r"(?s).?[^\0-\x7f]{1,64}")
 
 
 def plain(text: str) -> str:
@@ -16,5 +20,14 @@ def plain(text: str) -> str:
         return text
     return "".join(
         _LOOKALIKES.get(char) or _BY_CATEGORY.get(unicodedata.category(char), char)
-        for char in unicodedata.normalize("NFKC", text)
+        for char in normalized("NFKC", text)
     )
+
+
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """The text in that Unicode form.
+
+    >>> normalized("NFC", "Zoe\\u0308") == "Zoë"
+    True
+    """
+    return _PIECE.sub(lambda piece: unicodedata.normalize(form, piece[0]), text)

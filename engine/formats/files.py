@@ -6,16 +6,32 @@ from dataclasses import dataclass, replace
 
 from engine import record as records
 from engine import replay
-from engine.formats import mat
+from engine.formats import mat, sgf
+from engine.formats.mat.text import EXPORT_ADVICE
 from engine.news import Suggestion
 from engine.record import Record
 from engine.refusal import Refusal
 from engine.transcript import Transcript
 
-MAX_BYTES = max(records.MAX_BYTES, mat.MAX_BYTES)
+MAX_BYTES = max(records.MAX_BYTES, mat.MAX_BYTES, sgf.MAX_BYTES)
 
 # Without its zero bytes, ASCII is the same in any encoding. A record opens an object, or names its format.
 _RECORD = re.compile(rb'\A[^A-Za-z0-9;\[#]*\{|"format"\s*:')
+_SGF = re.compile(rb"\A[^A-Za-z0-9;\[#]*(?:sgf\s*)?\(\s*;")
+_UNREAD = {
+    re.compile(rb"RGMH"): (
+        "That is eXtreme Gammon's own file (.xg or .xgp), which is not read here. In XG, choose File, Export "
+        "and the match as text, and send that. For one position, copy its XGID and use `/position`."
+    ),
+    re.compile(rb'\{[^\n]{0,200}"format" ?: ?"BGF"'): (
+        "That is BGBlitz's own file (.bgf), which is not read here. "
+        "In BGBlitz, export the match as a JellyFish match (.mat), and send that."
+    ),
+    re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|%PDF"): (
+        f"That is a picture or a document, not text, so it is no match file. {EXPORT_ADVICE}"
+    ),
+    re.compile(rb"PK\x03\x04|\x1f\x8b"): "That is an archive, not text. Unpack it and send one match file.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +47,17 @@ class Series:
 
 
 def read(data: bytes) -> Series:
-    """A game record, which must be sound, or a match file."""
-    if _RECORD.search(data.replace(b"\0", b"")):
+    """A game record, which must be sound, or a match as text or as SGF."""
+    for beginning, advice in _UNREAD.items():
+        if beginning.match(data):
+            raise Refusal(advice)
+    letters = data[:MAX_BYTES].replace(b"\0", b"")
+    if _SGF.match(letters):
+        games = tuple(sgf.read(data))
+    elif _RECORD.search(letters):
         return of_record(records.read(data))
-    games = tuple(mat.read(data))
+    else:
+        games = tuple(mat.read(data))
     return Series(games, {player: player for game in games for side in game.sides for player in side})
 
 

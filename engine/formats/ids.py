@@ -1,8 +1,8 @@
-"""Finds the position id in whatever was pasted: a bare id, or all that XG or GNU Backgammon copies."""
+"""Finds the position id in whatever was pasted: a bare id, a link, or all that a program copies."""
 
 import re
 
-from engine.formats import gnubg, xgid
+from engine.formats import gnubg, ogid, xgid
 from engine.position import Position
 from engine.refusal import Refusal
 from engine.typed import plain
@@ -10,6 +10,8 @@ from engine.typed import plain
 MAX_LENGTH = 8000
 
 _LABELLED_XGID = re.compile(r"(?i)XGID\s*[=:]\s*[`'\"]*([^\s`'\"]*)")
+_LABELLED_OGID = re.compile(r"(?i)OGID\s*[=:]\s*[`'\"]*([\w:?]*)")
+_BARE_OGID = re.compile(r"(?<![-\w])[0-9a-z]+:[0-9a-z]*:[A-Z?][0-9][A-Z](?::\w*)*")
 _BARE_XGID = re.compile(r"(?<![-\w])[-\w]+(?::[-\w]+){4,}")
 _POSITION_ID, _MATCH_ID = (
     rf"(?<![\w+/])({pattern})(?![\w+/])" for pattern in (gnubg.POSITION_ID, gnubg.MATCH_ID)
@@ -18,7 +20,7 @@ _BETWEEN = r"[\s:`'\"]+"
 
 
 def read(text: str) -> Position:
-    """The position of the XGID or GNU Backgammon id in `text`.
+    """The position of the XGID, GNU Backgammon id or OpenGammon id in `text`.
 
     >>> read("Position ID: 4HPwATDgc/ABMA Match ID: cIkFAAAAAAAA").board.pips
     167
@@ -29,6 +31,11 @@ def read(text: str) -> Position:
     text = plain(text.replace("—", "--"))
     if found := _LABELLED_XGID.search(text):
         return xgid.read(found[1].rstrip(".,;!?)>*_|"))
+    in_link = re.sub("(?i)%3A", ":", text)
+    if found := _LABELLED_OGID.search(in_link):
+        return ogid.read(found[1].rstrip("?_"))
+    if found := _BARE_OGID.search(in_link):
+        return ogid.read(found[0])
     if found := _BARE_XGID.search(text):
         return xgid.read(found[0])
     if ids := _gnubg_ids(text):

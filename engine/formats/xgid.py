@@ -15,6 +15,7 @@ from engine.refusal import Refusal
 _PREFIX = "XGID="
 _COUNTS = "-ABCDEFGHIJKLMNOP"
 _MAX_EXPONENT = 15
+_NO_LIMIT = 10  # XG's own highest cube; blunderDB writes 0 for the same
 _MAX_SCORE = 32767  # what a GNU Backgammon id can hold too
 _JACOBY, _BEAVERS = 1, 2
 
@@ -27,7 +28,7 @@ def read(text: str) -> Position:
     """
     fields = re.sub(rf"(?i)^{_PREFIX}", "", text.strip()).split(":")
     if len(fields) == 9:  # early versions of XG had no highest cube
-        fields.append("10")
+        fields.append(str(_NO_LIMIT))
     if len(fields) != 10:
         raise Refusal(f"An XGID has 10 fields with colons between them, and this has {len(fields)}.")
     checkers, cube, owner, turn, dice, bottom_score, top_score, rules, length, max_cube = fields
@@ -51,7 +52,7 @@ def read(text: str) -> Position:
         crawford=bool(match and flags),
         jacoby=not match and bool(flags & _JACOBY),
         beavers=not match and bool(flags & _BEAVERS),
-        max_cube=2 ** _number(max_cube, "highest cube (field 10)", _MAX_EXPONENT),
+        max_cube=2 ** (_number(max_cube, "highest cube (field 10)", _MAX_EXPONENT) or _NO_LIMIT),
         top=top,
     )
     return checked(position)

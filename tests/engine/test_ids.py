@@ -12,6 +12,7 @@ from tests.gnubg import needs_gnubg, script
 
 CHECKERS = "-b----E-C---eE---c-e----B-"
 XGID = f"{CHECKERS}:0:0:1:31:0:0:0:0:6"
+OGID = "11ccccchhhjjjjj:66666888dddddoo"
 POSITION_ID, MATCH_ID = "4HPwATDgc/ABMA", "cIkFAAAAAAAE"
 
 
@@ -79,6 +80,33 @@ def test_the_rules_field_is_crawford_in_a_match_and_jacoby_and_beavers_for_money
     assert (money.crawford, money.jacoby, money.beavers) == (False, False, True)
 
 
+def test_a_highest_cube_of_0_is_no_limit():
+    assert ids.read("XGID=--AA------------------aa--:0:0:1:00:0:0:0:0:0").may_double
+
+
+@pytest.mark.parametrize(
+    "form", ["{}", "OGID={}", "ogid: `{}`.", "Is {} a double?", "https://localhost/analysis/{}/"]
+)
+@pytest.mark.parametrize("colon", [":", "%3A"])
+def test_an_opengammon_id_is_found_in_any_of_its_forms(form, colon):
+    text = form.format(f"{OGID}:N0N:46:B:IB:0:0:3:0".replace(":", colon))
+    assert ids.read(text) == Position(START, (6, 4), length=3, top=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        (f"{OGID}:N0N", f"{CHECKERS}:0:0:1:00:0:0:0:0:6"),
+        ("00jjj:ppp66:W1N:13:W:R:3:5:7", "b-----B------------c-----C:1:-1:1:31:5:3:0:7:6"),
+        ("00jjj:66ppp:W2N::B:C:3:5:7L:9", "b-----B------------c-----C:2:-1:-1:00:5:3:0:7:6"),
+        ("jjk:12:B1O:31:B:D:0:0:0:4:15", "-AA----------------ba-----:1:1:1:D:0:0:0:0:6"),
+        ("jjk:12:N0N:22:W:R:6:2:7C", "-AA----------------ba-----:0:0:1:22:2:6:1:7:6"),
+    ],
+)
+def test_an_opengammon_id_is_seen_from_the_side_that_did_not_act_last_or_that_doubled(text, same):
+    assert ids.read(text) == xgid.read(same)
+
+
 def test_both_ids_read_back_as_they_were_written():
     for position in [*positions(200), Position(START, doubled=True, top=True)]:
         assert ids.read(xgid.write(position)) == position
@@ -121,6 +149,12 @@ for xgid in given:
         (f"AQAAAAAAAgAAAA:{MATCH_ID}", "both sides on one point"),
         (f"{POSITION_ID}:cIkfAAAAAAAE", "dice"),
         (f"{POSITION_ID}:{MATCH_ID[:-1]}", "no position id"),
+        (f"{OGID}:N0N:47:B", "Field 4 .* its dice"),
+        (f"p{OGID}:N0N:46:B", "Field 1 .* white checkers"),
+        (f"1{OGID}:N0N:46:B", "16 checkers"),
+        (f"{OGID}1:N0N:46:B", "both sides on one point"),
+        ("123:mno:N0N:46:B:R:0:0:1:0:3", "3 checkers a side"),
+        (f"OGID={OGID}", "has 2"),
     ],
 )
 def test_a_bad_id_is_refused_with_its_cause(text, cause):

@@ -4,14 +4,17 @@ import re
 from dataclasses import replace
 
 from engine import notation
-from engine.board import OFF, Dice
+from engine.board import OFF, Board, Dice
 from engine.cubes import Side, other
 from engine.formats.mat import slips
 from engine.formats.mat.rows import Cell, Sheet
-from engine.plays import Play, legal_plays
+from engine.plays import Play, forced_play
 from engine.position import Position
 from engine.refusal import Refusal
 from engine.transcript import Choice, Decision
+
+# To be sure that a play is illegal takes a list of the legal ones, and a roll may have thousands.
+MAX_SLIPS = 20
 
 _NO_PLAY = re.compile(r"(?i)\(?(?:can(?:no|'?)t move|no (?:move|play)|-+)\)?")
 _GAVE_UP = re.compile(r"\?+")
@@ -20,7 +23,8 @@ _GAVE_UP = re.compile(r"\?+")
 class Follower:
     """A game so far. `position` is seen by `mover`, the side on turn."""
 
-    def __init__(self, sheet: Sheet, start: Position, ends_file: bool) -> None:
+    def __init__(self, sheet: Sheet, start: Position, ends_file: bool, slips: int = 0) -> None:
+        self.slips = slips  # the file's illegal and unclear plays so far
         self.decisions: list[Decision] = []
         self.notes: list[str] = []
         self.position = start
@@ -66,9 +70,7 @@ class Follower:
         rolled = replace(self.position, dice=dice)
         if self._lost:
             self._pass_turn()
-        elif _GAVE_UP.fullmatch(cell.rest) or (
-            is_last and not cell.rest and legal_plays(rolled.board, dice)[0].steps
-        ):
+        elif _GAVE_UP.fullmatch(cell.rest) or (is_last and not cell.rest and _can_move(rolled.board, dice)):
             self._decide(self.mover, "play", rolled)
             if not is_last:
                 self._lose_track(f"Line {cell.line}: the play is missing.")
@@ -77,21 +79,26 @@ class Follower:
 
     def _play(self, cell: Cell, rolled: Position, dice: Dice, ends_file: bool) -> None:
         text = "" if _NO_PLAY.fullmatch(cell.rest) else cell.rest
-        plays = legal_plays(rolled.board, dice)
         try:
-            forced = not cell.rest and len(plays) == 1
-            play = plays[0] if forced else notation.read(text, rolled.board, dice)
+            forced = None if cell.rest else forced_play(rolled.board, dice)
+            play = forced or notation.read(text, rolled.board, dice)
         except Refusal as refusal:
             if ends_file:
                 raise Refusal(f"The file is cut off at line {cell.line}, in the middle of a play.") from None
+            self.slips += 1
+            if self.slips > MAX_SLIPS:
+                raise Refusal(
+                    f"By line {cell.line} the file has over {MAX_SLIPS} plays that are illegal or unclear. "
+                    "It is damaged, or not of standard backgammon."
+                ) from None
             self._decide(self.mover, "play", rolled)
-            board = (
+            board = cell.after or (
                 None
                 if isinstance(refusal, notation.Ambiguous)
                 else slips.board_after(text, rolled.board, dice)
             )
             fault = "illegal" if board or isinstance(refusal, notation.Illegal) else "unclear"
-            note = f"Line {cell.line}: {self._names[self.mover]}'s play of {dice[0]}-{dice[1]} is {fault}."
+            note = f"Line {cell.line}: {self._name}'s play of {dice[0]}-{dice[1]} is {fault}."
             if board is None:
                 self._lose_track(note)
                 return
@@ -124,6 +131,10 @@ class Follower:
         self._offers = 0
 
     @property
+    def _name(self) -> str:
+        return f"{self._names[self.mover]:.40}"
+
+    @property
     def _asked(self) -> Side:
         return other(self.mover) if self._offers % 2 else self.mover
 
@@ -143,12 +154,8 @@ class Follower:
         if cell.side in (None, self.mover):
             return
         board = self.position.board
-        if (
-            self.decisions
-            and not self._lost
-            and any(legal_plays(board, (die, die))[0].steps for die in range(1, 7))
-        ):
-            self.notes.append(f"Line {cell.line}: {self._names[self.mover]}'s turn is missing.")
+        if self.decisions and not self._lost and any(_can_move(board, (die, die + 1)) for die in (1, 3, 5)):
+            self.notes.append(f"Line {cell.line}: {self._name}'s turn is missing.")
         self._pass_turn()
 
     def _lose_track(self, note: str) -> None:
@@ -159,3 +166,8 @@ class Follower:
     def _pass_turn(self) -> None:
         self.position = self.position.turned(self.position.board)
         self.mover = other(self.mover)
+
+
+def _can_move(board: Board, dice: Dice) -> bool:
+    only = forced_play(board, dice)
+    return only is None or bool(only.steps)

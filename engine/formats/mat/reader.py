@@ -1,6 +1,7 @@
 """Reads a match file: the rules of each game, and who won what. The file's word on that is final."""
 
 import re
+from dataclasses import replace
 
 from engine.board import START
 from engine.cubes import Side, other
@@ -11,7 +12,7 @@ from engine.position import Position
 from engine.refusal import Refusal
 from engine.transcript import Transcript
 
-_CUBE_LIMITS = {str(2**exponent): 2**exponent for exponent in range(1, 16)}
+_CUBE_LIMITS = {str(2**exponent): 2**exponent for exponent in range(16)}
 _USUAL_CUBE_LIMIT = 1024
 _POINTS = re.compile(r"(?i)(\d{1,6}) ?(?:point|pt)")
 
@@ -19,19 +20,27 @@ _POINTS = re.compile(r"(?i)(\d{1,6}) ?(?:point|pt)")
 def read(data: bytes) -> list[Transcript]:
     """The games of a match file or money session. What is odd but readable is in their notes."""
     lines = text.lines(data)
-    sheets = rows.sheets(lines)
-    return [
-        _game(sheet, before, after, ends_mid_line=after is None and bool(lines[-1]))
-        for before, sheet, after in zip([None, *sheets], sheets, [*sheets[1:], None], strict=False)
-    ]
+    return transcripts(rows.sheets(lines), ends_mid_line=bool(lines[-1]))
 
 
-def _game(sheet: Sheet, before: Sheet | None, after: Sheet | None, ends_mid_line: bool) -> Transcript:
-    start = _start(sheet, before)
-    game = Follower(sheet, start, ends_file=after is None)
+def transcripts(sheets: list[Sheet], ends_mid_line: bool = False) -> list[Transcript]:
+    """The games as they were played. A file that ends in mid-line may have been cut off there."""
+    games, slips = [], 0
+    for before, sheet, after in zip([None, *sheets], sheets, [*sheets[1:], None], strict=False):
+        start, may_be_cut = _start(sheet, before), ends_mid_line and after is None
+        game = Follower(sheet, start, may_be_cut, slips)
+        games.append(_transcript(game, sheet, after, start, may_be_cut))
+        slips = game.slips
+    if sheets[0].length is None:
+        note = "The file gives no match length, so its games are read as money games."
+        games[0] = replace(games[0], notes=(note, *games[0].notes))
+    return games
+
+
+def _transcript(
+    game: Follower, sheet: Sheet, after: Sheet | None, start: Position, may_be_cut: bool
+) -> Transcript:
     notes = game.notes
-    if sheet.length is None and before is None:
-        notes.insert(0, "The file gives no match length, so its games are read as money games.")
     points = dict.fromkeys(sheet.names, 0)
     last = sheet.cells[-1] if sheet.cells else None
     line = last.line if last else sheet.line
@@ -42,7 +51,7 @@ def _game(sheet: Sheet, before: Sheet | None, after: Sheet | None, ends_mid_line
             game.resign(other(winner))
         if after is None and sheet.score[winner] + won < start.length:
             notes.append(f"Line {line}: the file ends before the match does.")
-    elif ends_mid_line and (last is None or (last.kind in ("roll", "win") and not _is_played(game, last))):
+    elif may_be_cut and (last is None or last.kind == "win"):
         raise Refusal(f"The file is cut off at line {line}, in the middle of a game.")
     else:
         notes.append(f"Line {line}: the game is unfinished.")
@@ -58,10 +67,6 @@ def _game(sheet: Sheet, before: Sheet | None, after: Sheet | None, ends_mid_line
     )
 
 
-def _is_played(game: Follower, cell: rows.Cell) -> bool:
-    return cell.kind == "roll" and bool(game.decisions) and game.decisions[-1].play is not None
-
-
 def _start(sheet: Sheet, before: Sheet | None) -> Position:
     """The game's first position, seen from the left column."""
     length, headers = sheet.length or 0, sheet.headers
@@ -69,6 +74,7 @@ def _start(sheet: Sheet, before: Sheet | None) -> Position:
         raise Refusal(f"Line {sheet.line} begins a game after the match to {length} is won.")
     doubles = [cell.word.lower() for cell in sheet.cells if cell.kind == "double"]
     first_at_match_point = sheet.score.count(length - 1) == 1 and not (before and length - 1 in before.score)
+    limit = _CUBE_LIMITS.get(headers.get("cubelimit", ""), _USUAL_CUBE_LIMIT)
     return Position(
         START,
         length=length,
@@ -77,7 +83,7 @@ def _start(sheet: Sheet, before: Sheet | None) -> Position:
         # Sites leave these two on in the headers of matches, where they do not apply.
         jacoby=not length and headers.get("jacoby") == "on",
         beavers=not length and (headers.get("beaver") == "on" or "beavers" in doubles),
-        max_cube=_CUBE_LIMITS.get(headers.get("cubelimit", ""), _USUAL_CUBE_LIMIT),
+        max_cube=_USUAL_CUBE_LIMIT if limit == 1 and doubles else limit,
     )
 
 
@@ -87,8 +93,8 @@ def _result(sheet: Sheet, after: Sheet | None, game: Follower) -> tuple[Side, in
     gain = _gain(sheet, after)
     winners = [
         *(result[0] for result in (game.outcome, gain) if result),
-        *(other(cell.side) for cell in ends if cell.kind == "resign" and cell.side is not None),
         *(cell.side for cell in ends if cell.kind == "win" and cell.side is not None),
+        *(other(cell.side) for cell in ends if cell.kind == "resign" and cell.side is not None),
     ]
     stated = [int(found[1]) for cell in reversed(ends) if (found := _POINTS.match(cell.rest))]
     if not winners:

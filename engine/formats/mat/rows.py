@@ -7,17 +7,22 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from engine.board import Board
 from engine.cubes import Side
+from engine.formats.mat import setups
 from engine.formats.mat.text import EXPORT_ADVICE
 from engine.refusal import Refusal
 from engine.typed import plain
 
 FROM_THE_START = "; Set Pos=-b----E-C---eE---c-e----B-/0"  # XG's way to set up a board and a cube
+MAX_GAMES, MAX_ACTIONS = 1000, 15_000  # more than 500 KB of real games hold
 
 _HEADER = re.compile(r'[;#] ?\[ ?([^"]+?) ?"(.*)" ?\]')
+_RULES = ("crawford", "jacoby", "beaver", "cubelimit")
 _LENGTH = re.compile(r"(?i)(\d{1,4})[ -]?points? match\b.*")
 _GAME = re.compile(r"(?i)game \d+:?")
-_PLAYERS = re.compile(r"(.*?) ?: ?(\d{1,6}) (.*?) ?: ?(\d{1,6})")
+# The last score is looked for first, or a line without one would be searched again from each colon.
+_PLAYERS = re.compile(r"(?=.*: ?\d{1,6}$)(.*?) ?: ?(\d{1,6}) (.*?) ?: ?(\d{1,6})")
 _RATING = re.compile(r", ?\d+(\.\d+)?$")
 _ROW_NUMBER = re.compile(r"(?<!\S)\d{1,4}\)")
 _KINDS = {
@@ -25,7 +30,7 @@ _KINDS = {
     "double": "(?:re)?doubles|beavers|raccoons",
     "take": "takes|accepts",
     "drop": "drops|passes|rejects",
-    "resign": "resigns|losses|loses",
+    "resign": r"resigns|losses|loses|resign(?:ed)?\b|00 ?:",  # Backgammon Studio's 00 is no roll yet
     "win": "wins",
 }
 _CELL = re.compile(r"(?i)(?<!\S)(?:" + "|".join(f"(?P<{kind}>{word})" for kind, word in _KINDS.items()) + ")")
@@ -38,10 +43,11 @@ class Cell:
     """One action: a roll with its play, a cube action, or a result."""
 
     line: int
-    side: Side | None  # None when the file's spacing is lost and the cell is alone on its row
+    side: Side | None  # None when its place in the file does not say whose it is
     kind: str  # a key of _KINDS
     word: str  # such as "31:" or "Doubles"
     rest: str
+    after: Board | None = None  # where an illegal play left the checkers, when that is given apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +58,7 @@ class Sheet:
     names: tuple[str, str]
     score: tuple[int, int]
     length: int | None  # None when the file does not say
-    headers: dict[str, str]  # in lower case
+    headers: dict[str, str]  # those that set a rule, in lower case
     cells: list[Cell] = field(default_factory=list)
 
     @property
@@ -64,25 +70,25 @@ def sheets(lines: list[str]) -> list[Sheet]:
     """The games of a file. Text before and between them, such as a title, is passed over."""
     found: list[Sheet] = []
     headers: dict[str, str] = {}
+    asides: list[tuple[int, str]] = []  # the comments and titles since the last row
     length = heading = None
     spaced = any("    " in line.strip() or "\t\t" in line for line in lines)
     last = max(number for number, line in enumerate(lines, 1) if line.strip())
-    indent = 0
+    indent = actions = 0
     for number, line in enumerate(lines, 1):
         words = " ".join(line.split())
+        if not words:
+            continue
         players = _PLAYERS.fullmatch(words)
         if players and (heading or (words[0] not in ";#" and not _ROW_NUMBER.match(words) and found)):
             score = int(players[2]), int(players[4])
-            found.append(Sheet(number, _names(players[1], players[3]), score, length, dict(headers)))
+            found.append(Sheet(number, names(players[1], players[3]), score, length, dict(headers)))
             heading = None
-        elif header := _HEADER.fullmatch(plain(words).lower()):
-            headers[header[1].replace(" ", "")] = header[2]
-            if header[1] == "variation" and header[2] not in ("", "backgammon", "standard"):
-                raise Refusal(f"Line {number} names a variation, and only standard backgammon is read.")
-        elif words.lower().startswith("; set pos") and words != FROM_THE_START:
-            raise Refusal(f"Line {number} sets up a position, and only games from the start are read.")
-        elif not words or words[0] in ";#":
-            continue
+        elif words[0] in ";#":
+            header = _HEADER.fullmatch(plain(words).lower())
+            if header and (key := header[1].replace(" ", "")) in _RULES:
+                headers[key] = header[2]
+            asides.append((number, words))
         elif heading:
             raise _unreadable(number, last, "should name both players with their scores")
         elif match := _LENGTH.fullmatch(words):
@@ -90,17 +96,34 @@ def sheets(lines: list[str]) -> list[Sheet]:
         elif _GAME.fullmatch(words):
             heading, indent = number, line.expandtabs().lower().index("g")
         elif found and (cells := _cells(number, line, indent if spaced else None)) is not None:
+            if asides:
+                setups.check(asides, before_game=not found[-1].cells)
+                asides.clear()
             found[-1].cells.extend(cells)
+            actions += len(cells)
         elif found and (_ROW_NUMBER.match(words) or not found[-1].has_result):
             raise _unreadable(number, last, "is not a roll, a cube action or a result")
+        else:
+            asides.append((number, words))
+        check_size(len(found), actions)
     if heading:
         raise Refusal(f"The file is cut off at line {heading}: the game that begins there has no players.")
     if not found:
+        setups.check_not_position(lines)
         raise Refusal(
             f"This is no match file, or one that is cut off: from line 1 to its end at line {last}, "
             f'no line begins a game with "Game 1". {EXPORT_ADVICE}'
         )
+    setups.check(asides, before_game=not found[-1].cells)
     return found
+
+
+def check_size(games: int, actions: int) -> None:
+    if games > MAX_GAMES or actions > MAX_ACTIONS:
+        raise Refusal(
+            f"A match file holds at most {MAX_GAMES:,} games and {MAX_ACTIONS:,} plays and cube actions. "
+            "Split it into several."
+        )
 
 
 def _unreadable(number: int, last: int, cause: str) -> Refusal:
@@ -109,7 +132,8 @@ def _unreadable(number: int, last: int, cause: str) -> Refusal:
     return Refusal(f"Line {number} {cause}.")
 
 
-def _names(left: str, right: str) -> tuple[str, str]:
+def names(left: str, right: str) -> tuple[str, str]:
+    """Two names that differ and can be shown, without their ratings."""
     left, right = ("".join(filter(str.isprintable, _RATING.sub("", name))).strip() for name in (left, right))
     left, right = left or "Player 1", right or "Player 2"
     return left, f"{right} (2)" if right == left else right
@@ -131,8 +155,12 @@ def _cells(number: int, line: str, indent: int | None) -> list[Cell] | None:
             side = 1 if edges[0] - indent >= _RIGHT_COLUMN else 0
         elif len(starts) > 1:
             side = 0
+        # Backgammon Galaxy wraps the right-hand player's resignation to the margin of a line of its own.
+        if indent is not None and edges[0] <= indent and [start.lastgroup for start in starts] == ["resign"]:
+            side = 1
         for start, edge in zip(starts, edges[1:], strict=True):
             rest = " ".join(row[start.end() : edge].split())
-            cells.append(Cell(number, side, start.lastgroup or "", start[0], rest))
+            told = start[0].lower() in ("resign", "resigned")  # OpenGammon puts these in either column
+            cells.append(Cell(number, None if told else side, start.lastgroup or "", start[0], rest))
             side = 1
     return cells

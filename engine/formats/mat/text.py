@@ -1,17 +1,19 @@
 """From the bytes of a match file, however it was saved, to its lines."""
 
 import re
-import unicodedata
 
 from engine.refusal import Refusal
 from engine.text import decoded
+from engine.typed import normalized
 
 MAX_BYTES = 500_000
+MAX_LINES = 50_000
 MAX_LINE = 1000
 
 # Byte order marks, padding, an old editor's end-of-file mark, and a terminal's colour codes.
 _DEBRIS = re.compile(r"[\ufeff\0]|\x1a\Z|\x1b\[[0-9;]*m")
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x1b]")
+_LINE_END = re.compile(r"\r{0,3}\n|\r")  # each transfer in text mode may have added a return
 EXPORT_ADVICE = "Export the match as text (.mat or .txt)."
 
 
@@ -19,13 +21,15 @@ def lines(data: bytes) -> list[str]:
     """The lines, with ordinary spaces. The last is empty if the file ends with a line end."""
     if len(data) > MAX_BYTES:
         raise Refusal(f"That file is over {MAX_BYTES // 1000} KB, the limit for a match file.")
-    text = unicodedata.normalize("NFC", _DEBRIS.sub("", decoded(data)))
+    text = normalized("NFC", _DEBRIS.sub("", decoded(data)))
     if not text.strip():
         raise Refusal("That file is empty.")
-    found = re.split(r"\r*\n|\r", text)
+    found = _LINE_END.split(re.sub(r"[^\S\t\r\n]", " ", text))
+    if len(found) > MAX_LINES:
+        raise Refusal(f"That file has over {MAX_LINES:,} lines, the limit for a match file.")
     for number, line in enumerate(found, 1):
         if _BINARY.search(line):
             raise Refusal(f"Line {number} is not text, so this is no match file. {EXPORT_ADVICE}")
         if len(line) > MAX_LINE:
             raise Refusal(f"Line {number} is too long for a match file. {EXPORT_ADVICE}")
-    return [re.sub(r"[^\S\t]", " ", line) for line in found]
+    return found
