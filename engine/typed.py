@@ -18,9 +18,12 @@ def plain(text: str) -> str:
     """
     if text.isascii():
         return text
-    return "".join(
-        _LOOKALIKES.get(char) or _BY_CATEGORY.get(unicodedata.category(char), char)
-        for char in normalized("NFKC", text)
+    text = normalized("NFKC", text)
+    return text.translate(
+        {
+            ord(char): _LOOKALIKES.get(char) or _BY_CATEGORY.get(unicodedata.category(char), char)
+            for char in set(text)
+        }
     )
 
 

@@ -21,6 +21,7 @@ from engine.typed import normalized
 MAX_BYTES = 1_000_000  # most of a file is analysis
 
 _Node = dict[str, list[bytes]]
+_LONGEST_NAME = 100
 _SIDES: dict[str, Side] = {"W": 0, "B": 1}
 _PLAY = re.compile(r"([1-6]{2})((?:[a-y][a-xz]){0,4})")
 _RESULT = re.compile(r"([WB])\+([0-9]{1,6})")
@@ -46,7 +47,7 @@ def read(data: bytes) -> list[Transcript]:
     if len(data) > MAX_BYTES:
         raise Refusal(f"That file is over {MAX_BYTES // 1000:,} KB, the limit for an SGF file. {_ADVICE}")
     data = re.sub(r"\r\n?", "\n", decoded(data)).encode()
-    rows.check_size(data.count(b"("), data.count(b";"))
+    rows.check_size(data.count(b"(;"), data.count(b";"))
     try:
         trees = sgf_grammar.parse_sgf_collection(data)
     except ValueError:
@@ -70,7 +71,7 @@ def _sheet(nodes: list[tuple[int, _Node]]) -> Sheet:
         cells.append(Cell(nodes[-1][0], _SIDES[result[1]], "win", "Wins", f"{result[2]} points"))
     return Sheet(
         line,
-        rows.names(_text(root, "PW"), _text(root, "PB")),
+        rows.names(_text(root, "PW")[:_LONGEST_NAME], _text(root, "PB")[:_LONGEST_NAME]),
         (int(match.get(b"ws", 0)), int(match.get(b"bs", 0))),
         int(match.get(b"length", 0)),
         headers | ({"cubelimit": "1"} if "nocube" in rules else {}),

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from bot import commands
 from engine import notation, record, replay
-from engine.formats import gnubg, ids, mat, xgid
+from engine.formats import files, gnubg, ids, mat, xgid
 from engine.plays import legal_plays
 from engine.position import Position
 from engine.refusal import Refusal
@@ -22,6 +22,7 @@ from engine.table import Options
 from engine.verify import verify
 from tests.engine.positions import sample
 from tests.engine.tables import records
+from tests.engine.test_sgf import SAVED
 
 MAX_MESSAGE = 400
 ODD = [
@@ -60,7 +61,8 @@ def _read_play(text, _):
 
 def _good_ids():
     positions = [Position(board, dice, length=7, score=(2, 3)) for board, dice in _BOARDS]
-    return [write(position) for position in positions for write in (xgid.write, gnubg.write)]
+    opengammon = ["11ccccchhhjjjjj:66666888dddddoo:N0N:46:B:IB:0:0:3:0", "00jjj:66ppp:W1O::W:D:3:5:7L:9:15"]
+    return [write(position) for position in positions for write in (xgid.write, gnubg.write)] + opengammon * 4
 
 
 def _read_id(text, _):
@@ -76,8 +78,13 @@ def _good_match_files():
     return [mat.write(games) for games in [[replay.transcript(game) for game in match], *duels]]
 
 
+def _good_sgf_files():
+    slip = ";PL[B]DI[21];AE[a:y]AW[f][f][m][y]AB[a][s][s][t];W[43yumj];B[double]"
+    return [SAVED, SAVED * 2, SAVED.replace(";B[double]", slip)]
+
+
 def _read_match_file(text, rng):
-    for game in mat.read(_saved(text, rng)):
+    for game in files.read(_saved(text, rng)).games:
         assert sum(game.points.values()) == 0
         for decision in game.decisions:
             position = decision.position
@@ -123,6 +130,7 @@ TARGETS = {
     "plays": Target(_good_plays, _read_play),
     "position ids": Target(_good_ids, _read_id),
     "match files": Target(_good_match_files, _read_match_file),
+    "SGF files": Target(_good_sgf_files, _read_match_file),
     "game records": Target(_good_records, _read_record),
 }
 
