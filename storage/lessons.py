@@ -1,0 +1,50 @@
+"""What each measured game has to teach its members."""
+
+import logging
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter, ValidationError
+from sqlalchemy import delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine.analysis.lessons import Lessons, Losses
+from storage import problems
+from storage.schema.study import losses, votes
+from storage.schema.study import problems as problem_rows
+
+log = logging.getLogger(__name__)
+
+LOSSES = TypeAdapter(Losses)
+
+
+async def keep(connection: AsyncConnection, member: int, game: int, rated: bool, lessons: Lessons) -> None:
+    """A game that is measured again replaces what it taught before, but for positions already answered."""
+    key = {"member_id": member, "game_seq": game}
+    await connection.execute(delete(losses).filter_by(**key))
+    if lessons.losses.total.decisions:
+        stored = LOSSES.dump_json(lessons.losses).decode()
+        await connection.execute(insert(losses), key | {"rated": rated, "losses": stored})
+    await problems.replace(connection, member, game, lessons.problems)
+
+
+async def latest(connection: AsyncConnection, member: int, games: int, *, rated: bool) -> Sequence[Losses]:
+    """Of a member's last ladder games or practice games, oldest first."""
+    query = select(losses).filter_by(member_id=member, rated=rated).order_by(losses.c.game_seq.desc())
+    found = []
+    for row in await connection.execute(query.limit(games)):
+        try:
+            found.append(LOSSES.validate_json(row.losses))
+        except ValidationError:
+            log.error("The losses of member %s in stored game %s are damaged", member, row.game_seq)
+    return found[::-1]
+
+
+async def withdraw(connection: AsyncConnection, game: int) -> None:
+    """For a game that has been voided."""
+    for table in (losses, problem_rows):
+        await connection.execute(delete(table).filter_by(game_seq=game))
+
+
+async def erase(connection: AsyncConnection, member: int) -> None:
+    for table in (losses, problem_rows, votes):
+        await connection.execute(delete(table).filter_by(member_id=member))
