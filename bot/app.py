@@ -28,11 +28,14 @@ from bot.tables.outcome import Outcome
 from bot.tables.referee import Referee
 from bot.tables.runner import Runner
 from bot.tables.timer import Timer
+from engine.refusal import Refusal
 from storage import clubs
 from storage.database import Database, Share
 
 log = logging.getLogger(__name__)
 
+_HEARTBEAT_SECONDS = 15
+_RESTART_SECONDS = 300  # for a service that has failed; log-ins are rationed
 _GOODBYE_SECONDS = 5  # for a service to close its connections
 
 
@@ -49,7 +52,7 @@ class App:
         drawing: Drawing,
         world: World,
     ) -> None:
-        self.service, self.database, self.drawing = service, database, drawing
+        self.service, self.database, self.drawing, self.time = service, database, drawing, world.time
         time, retry, random = world.time, world.retry, world.random
         self.tasks = tasks = Tasks()  # all that a command sets going: deliveries, practice bots, timeouts
         self.uptime = uptime = Uptime(time, self._resumed)
@@ -73,10 +76,9 @@ class App:
             database=database,
             outbox=outbox,
             time=time,
-            uptime=uptime,
             random=random,
         )
-        self.directory: Directory = Directory(service.name, database, new_club)
+        self.directory: Directory = Directory(service.name, database, uptime, new_club)
         self.measuring = Measuring(service, self.directory, database, workers.measuring, config, time)
         for_handlers = {
             Service: service,
@@ -86,22 +88,30 @@ class App:
             Random: random,
         }
         dispatcher = Dispatcher(service, self.directory, database, drawing, time, retry, for_handlers)
-        self.inbox = Inbox(notes, self.directory, dispatcher, outbox, drawing, uptime, tasks)
+        self.inbox = Inbox(notes, service, self.directory, dispatcher, outbox, drawing, uptime, tasks)
 
     @contextlib.asynccontextmanager
-    async def loaded(self) -> AsyncIterator["App"]:
+    async def loaded(self, *, own: bool) -> AsyncIterator["App"]:
         """With the stored tables taken up, and all that they still owe the chat."""
         await self.directory.load(self.service.owns)
         await self.outbox.load()
+        if own:
+            await self.directory.renew_seeds()
+        heartbeat = self.time.every(
+            _HEARTBEAT_SECONDS, lambda: self.tasks.start(self.directory.note_uptime())
+        )
         try:
             yield self
         finally:
+            heartbeat.cancel()
             self.uptime.stop("chat")
             for timer in self.directory.timers():
                 timer.cancel()
             await self.measuring.stop()
             await self.tasks.stop()
             await self.outbox.close()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.directory.note_uptime(), 1)
 
     def _resumed(self) -> None:
         self.measuring.start()
@@ -109,7 +119,7 @@ class App:
             timer.restart()
 
     def _published(self, outcome: Outcome) -> None:
-        if outcome.games:
+        if outcome.results.games:
             self.measuring.wake()
 
 
@@ -140,7 +150,7 @@ async def opened(
             app = App(
                 config, service, await _notes(database, service.name), database, workers, drawing, world
             )
-            apps.append(await stack.enter_async_context(app.loaded()))
+            apps.append(await stack.enter_async_context(app.loaded(own=own)))
         yield apps
 
 
@@ -155,7 +165,8 @@ async def run(apps: Sequence[App]) -> None:
         tables = sum(len(club.tables) for club in app.directory.clubs.values())
         log.info("Serving %s. Open tables: %s", app.service.name, tables)
     _warm_up()
-    loops = [asyncio.create_task(app.service.run(app.inbox)) for app in apps]
+    failed: set[App] = set()
+    loops = [asyncio.create_task(_keep_running(app, failed, len(apps))) for app in apps]
     loops.append(asyncio.create_task(apps[0].database.keep_shares()))
     if any(app.service.remote for app in apps):
         loops.append(asyncio.create_task(apps[0].drawing.process.run()))
@@ -166,6 +177,22 @@ async def run(apps: Sequence[App]) -> None:
         for loop in loops:
             loop.cancel()
         await asyncio.wait(loops, timeout=_GOODBYE_SECONDS)
+
+
+async def _keep_running(app: App, failed: set[App], services: int) -> None:
+    """One service's failure stops no other. When all have failed, the program ends with the last error."""
+    while True:
+        try:
+            return await app.service.run(app.inbox)
+        except Exception as error:
+            app.inbox.disconnected()
+            failed.add(app)
+            if len(failed) == services:
+                raise
+            name, is_a_bug = app.service.name, not isinstance(error, Refusal)
+            log.error("%s has stopped, and will be started again: %s", name, error, exc_info=is_a_bug)
+        await app.time.sleep(_RESTART_SECONDS)
+        failed.remove(app)
 
 
 async def _notes(database: Database, service: str) -> Notes:

@@ -112,6 +112,7 @@ class Limits(_Section):
     commands_a_minute: int = Field(default=60, ge=1)
     tables_an_hour: int = Field(default=30, ge=1)
     studies_a_minute: int = Field(default=10, ge=1)
+    slow_tables: int = Field(default=20, ge=1, le=200)
     reports_an_hour: int = Field(default=5, ge=1)
 
 

@@ -39,7 +39,7 @@ def remove_bot(table: Table, why: Why = "removed") -> Table:
 def stand(table: Table, player: str, why: Why = "left") -> Table:
     """A member leaves, dropping their cube. If a game goes on without them, `turns.leave` moves it along."""
     if table.game and table.game.cubes_of(player):
-        table = log(table, Leave(by=player))
+        table = log(table, Leave(by=player, timeout=why == "time"))
     called_off = table.phase == "announced" and _is_in(table, player)
     if table.game and table.game.over:
         table = _score(table, table.game, why)

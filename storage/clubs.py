@@ -1,5 +1,6 @@
 """Clubs, and the notes that a chat service keeps for itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import delete, insert, select, update
@@ -14,9 +15,10 @@ class StoredClub:
     external_id: str
     settings: str
     last_table: int
+    uptime: float
 
 
-_CLUBS = select(clubs.c.id, clubs.c.external_id, clubs.c.settings, clubs.c.last_table)
+_CLUBS = select(clubs.c.id, clubs.c.external_id, clubs.c.settings, clubs.c.last_table, clubs.c.uptime)
 
 
 async def of_service(connection: AsyncConnection, service: str) -> list[StoredClub]:
@@ -33,6 +35,10 @@ async def found(connection: AsyncConnection, service: str, external_id: str) -> 
 
 async def set_settings(connection: AsyncConnection, club: int, settings: str) -> None:
     await connection.execute(update(clubs).where(clubs.c.id == club).values(settings=settings))
+
+
+async def add_uptime(connection: AsyncConnection, ids: Sequence[int], seconds: float) -> None:
+    await connection.execute(update(clubs).where(clubs.c.id.in_(ids)).values(uptime=clubs.c.uptime + seconds))
 
 
 async def notes(connection: AsyncConnection, service: str) -> dict[str, str]:

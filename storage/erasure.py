@@ -57,11 +57,6 @@ async def disown_games(database: Database, member: int, rename: Callable[[Stored
             after = rows[-1].seq
 
 
-async def disown(connection: AsyncConnection, member: int, renamed: StoredGame) -> None:
-    """Stores a game that no longer names the member, and cuts their tie to it."""
-    await _disown(connection, member, {renamed.seq: games.written(renamed.record, renamed.suggestions)})
-
-
 async def erase(
     connection: AsyncConnection, club: int, member: StoredMember, now: float, *, spare_since: float
 ) -> list[str]:
@@ -84,7 +79,7 @@ async def erase(
             zero = dict.fromkeys(("games", *FACES, "turns", "doubles"), 0)
             kept = update(members).where(members.c.id == member.id)
             await connection.execute(
-                kept.values(**blank, **zero, points=min(member.points, 0), pseudonym=None)
+                kept.values(**blank, **zero, points=min(member.points, 0), pseudonym=None, notify=False)
             )
         else:
             await connection.execute(delete(members).where(members.c.id == member.id))

@@ -29,7 +29,7 @@ class ConsoleClub:
 
     @contextlib.asynccontextmanager
     async def running(self):
-        async with app.opened(self.config, [self.service], self.world) as (self.app,):
+        async with app.opened(self.config, [self.service], self.world, own=True) as (self.app,):
             await self.service.start(self.app.inbox)
             yield self
 

@@ -52,6 +52,7 @@ class File:
 class ScoreSheet:
     title: str
     rows: tuple[Row, ...]
+    match: int = 0  # its length, if the totals are a match's score
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,3 +10,5 @@ class Settings(BaseModel):
     moderators_channel: str = ""
     tiers: dict[str, str] = {}  # a tier's name, by role or power level
     clocks: dict[str, float] = {}  # in place of the operator's
+    away_days: float = 21  # for each member, in any 365 days
+    rules: dict[str, bool | str] = {}  # the house rules of a table whose host names no others

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from engine.cubes import Cube
+from engine.match import Match
 from engine.position import Position
+from engine.reserves import Reserves
 from engine.table import Options, Phase
 from engine.waiting import Wait
 
@@ -25,6 +27,10 @@ class TableView:
     waiting: tuple[Wait, ...] = ()
     team: tuple[str, ...] = ()  # the members who may read the live game's team chat
     slow: bool = False  # its turns take hours or days
+    reserves: Reserves | None = None
+    match: Match | None = None
+    event: int | None = None  # the competition of which it is a fixture
+    reserved: tuple[str, ...] = ()  # the members whose seats wait for them
 
     @property
     def label(self) -> str:

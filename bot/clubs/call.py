@@ -73,7 +73,9 @@ class Call:
         return table_meant.own(self.club.tables, self.member.id, self.request.table)
 
     def watched_table(self, number: int | None = None) -> Runner:
-        return table_meant.watched(self.club.tables, self.member.id, number or self.request.table)
+        return table_meant.watched(
+            self.club.tables, self.member.id, self.request.table if number is None else number
+        )
 
     async def find_member(self, text: str | None) -> StoredMember:
         """By id or by name; with neither, the asker."""

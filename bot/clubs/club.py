@@ -1,8 +1,10 @@
 """One club: its settings, its open tables, its members, and its way to the database and the chat."""
 
 import asyncio
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -14,17 +16,22 @@ from bot.clubs.roster import Roster
 from bot.config import Clocks, Limits
 from bot.delivery.outbox import Outbox, storing
 from bot.runtime.time import Time
-from bot.runtime.uptime import Uptime
 from bot.tables.clocks import TableClocks
 from bot.tables.open_tables import OpenTables, TableMaker
+from bot.tables.state import new_seal
+from engine.reserves import Absence
 from storage.clubs import StoredClub
 from storage.database import Database, Job
+
+log = logging.getLogger(__name__)
 
 
 class Club:
     def __init__(
         self,
         stored: StoredClub,
+        uptime: Callable[[], float],
+        absences: dict[str, list[Absence]],
         *,
         clocks: Clocks,
         limits: Limits,
@@ -33,22 +40,42 @@ class Club:
         database: Database,
         outbox: Outbox,
         time: Time,
-        uptime: Uptime,
         random: Random,
     ) -> None:
         """`clocks` are the operator's, which the club's own settings override."""
         self.id, self.key = stored.id, stored.external_id
         self.database, self.outbox, self.time, self.limits = database, outbox, time, limits
-        self.tables = OpenTables(stored, tables, lambda: TableClocks(lambda: self.clocks, uptime.now))
+        self.uptime, self.absences = uptime, absences
+        new_clocks = partial(
+            TableClocks, lambda: self.clocks, uptime, lambda member: absences.get(member, ())
+        )
+        self.tables = OpenTables(stored, tables, new_clocks)
+        self.new_seal = partial(new_seal, random)
+        self.declined: dict[tuple[str, str], float] = {}  # when, by challenger and challenged
+        self.unreadable_tables: list[int] = []
         self.roster = Roster(stored.id, database, random)
         self.allowances = Allowances(limits, enforced=slows_floods)
         self.one_ruling = asyncio.Lock()  # rulings and erasures come one at a time
         self._default_clocks = clocks
-        self.configure(Settings.model_validate_json(stored.settings))
+        try:
+            self.configure(Settings.model_validate_json(stored.settings))
+        except ValueError:
+            log.error("The settings of club %s are unreadable, so it has the defaults", self.key)
+            self.configure(Settings())
 
     def configure(self, settings: Settings) -> None:
         self.settings = settings
-        self.clocks = self._default_clocks.model_copy(update=settings.clocks)
+        self.clocks: Clocks = self._default_clocks.model_copy(update=settings.clocks)
+
+    def lobby(self, channel: str) -> str:
+        """Where a table belongs that is asked for in this channel."""
+        chosen = self.settings.channels
+        return chosen[0] if chosen and channel not in chosen else channel
+
+    def away_until(self, member: str) -> float | None:
+        """By the machine's clock."""
+        left = max((until - self.uptime() for _, until in self.absences.get(member, ())), default=0)
+        return self.time.now() + left if left > 0 else None
 
     async def post(self, posts: Sequence[Post], *also: Job[object]) -> None:
         """Stores posts, in one transaction with `also`, and sends them."""

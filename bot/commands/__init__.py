@@ -14,10 +14,10 @@ from typing import Literal, TypeVar, get_args
 
 from bot.chat.message import Message, one_line
 from bot.clubs.limits import Cost
-from bot.commands.arguments import Argument, bind
+from bot.commands.arguments import TABLE, Argument, bind
 from engine.refusal import Refusal
 
-Group = Literal["lobby", "play", "dice", "study", "conduct", "moderators"]
+Group = Literal["lobby", "play", "events", "dice", "study", "conduct", "moderators"]
 Handler = Callable[..., Awaitable[Message | None]]
 H = TypeVar("H", bound=Handler)
 
@@ -67,7 +67,9 @@ def command(
     def declare(handler: H) -> H:
         parameters = inspect.signature(handler).parameters.values()
         needs = {each.name: each.annotation for each in parameters if each.kind is each.KEYWORD_ONLY}
-        _declared.append(Command(name, group, help, arguments, handler, needs, short, public, discreet, cost))
+        at_a_table = group == "play" and all(argument.name != "table" for argument in arguments)
+        taken = (*arguments, TABLE) if at_a_table else arguments
+        _declared.append(Command(name, group, help, taken, handler, needs, short, public, discreet, cost))
         return handler
 
     return declare

@@ -1,5 +1,6 @@
 """A command's arguments, and how typed words or named values become them."""
 
+import difflib
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,18 @@ MAX_TYPED = 1000
 # "text" and "play" take all the words that are left, and so does a "member" that comes last.
 # A "member", "channel" or "role" is the service's id or a name. A "file" is the request's upload.
 Kind = Literal[
-    "word", "text", "play", "integer", "number", "switch", "link", "member", "channel", "role", "file"
+    "word",
+    "text",
+    "play",
+    "integer",
+    "number",
+    "switch",
+    "link",
+    "member",
+    "channel",
+    "role",
+    "file",
+    "clock",
 ]
 _SWITCH = dict.fromkeys(["on", "yes", "true"], True) | dict.fromkeys(["off", "no", "false"], False)
 _SPELLINGS = {"h2h": "headtohead", "bg": "backgammon"}
@@ -68,14 +80,21 @@ class Argument:
         return Refusal(f"The {self.name} must be {wanted}, not “{one_line(text, 30)}”.")
 
 
+SWITCH = Argument("setting", "on if left out", "switch")
+# The dispatcher takes this one, and the handler finds it as the request's table.
+TABLE = Argument("table", "Which table, if you sit at several", "integer", named_only=True)
+
+
 def bind(arguments: Sequence[Argument], typed: str, named: Mapping[str, str]) -> dict[str, object]:
     """Typed words come in the arguments' order, or by name. One that is optional may be skipped."""
     if len(typed) > MAX_TYPED or any(len(value) > MAX_TYPED for value in named.values()):
         raise Refusal(f"That is too long: a command holds at most {MAX_TYPED:,} characters.")
     known = {argument.name: argument for argument in arguments if argument.kind != "file"}
-    words, texts = _split(known, "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in typed))
+    words, texts = _split(known, _printable(typed))
     texts |= {
-        name: text.strip().replace("\0", "") for name, text in named.items() if name in known and text.strip()
+        name: _printable(text).strip()
+        for name, text in named.items()
+        if name in known and _printable(text).strip()
     }
     free = [argument for argument in known.values() if argument.name not in texts and not argument.named_only]
     while words:
@@ -109,18 +128,42 @@ def _split(known: Mapping[str, Argument], typed: str) -> tuple[list[str], dict[s
     for token in tokens:
         name, colon, value = token.partition(":")
         # A position id may be pasted with its label, "ID: …", so a lone text argument has no name.
-        if colon and name.lower() in known and not (len(known) == 1 and name != name.lower()):
+        if (
+            colon
+            and name.lower() in known
+            and not (len(known.keys() - {"table"}) == 1 and name != name.lower() and name.lower() != "table")
+        ):
             taking = known[name.lower()]
             named[taking.name] = [value] if value else []
-        elif taking and (taking.kind in ("text", "play") or not named[taking.name]):
+        elif colon and value and (meant := _near_miss(name, known)):
+            raise Refusal(f"There is no option “{name}”. Did you mean `{meant}:`?")
+        elif taking and _wants_more(taking, named[taking.name]):
             named[taking.name].append(token)
         else:
             words.append(token)
     return words, {name: _unquoted(" ".join(value)) for name, value in named.items() if value}
 
 
+def _wants_more(argument: Argument, words: list[str]) -> bool:
+    if argument.kind == "clock":  # it may be typed with spaces: 12 hours + 3 days
+        return not re.fullmatch(r"[a-z]+|.*\+.*[a-z]", " ".join(words), re.IGNORECASE)
+    return argument.kind in ("text", "play") or not words
+
+
+def _near_miss(name: str, known: Mapping[str, Argument]) -> str | None:
+    """Or a misspelt rule would become part of a table's name, and the game be played without it."""
+    options = [argument.name for argument in known.values() if argument.named_only and argument != TABLE]
+    close = difflib.get_close_matches(name.lower(), options, 1, 0.75) if name.isalpha() else []
+    return next(iter(close), None)
+
+
 def _unquoted(text: str) -> str:
     return text[1:-1] if re.fullmatch(r"""["“][^"”]+["”]""", text) else text
+
+
+def _printable(text: str) -> str:
+    """With no line end, half of a character, or mark that turns the text around."""
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
 def _bare(word: str) -> str:

@@ -16,6 +16,7 @@ from bot.clubs.call import Call
 from bot.clubs.directory import Directory
 from bot.clubs.limits import Flooding
 from bot.commands import Command
+from bot.commands.arguments import TABLE
 from bot.delivery.drawing import Drawing
 from bot.runtime.retry import Retry
 from bot.runtime.time import Time
@@ -86,7 +87,7 @@ class Dispatcher:
                 await self._retry.until_stored(lambda: club.post(posts, *call.claims))
             await self._tidy()
         if reply.message and self._service.remote and not request.reply_to:
-            return replace(reply, message=await self._drawing.illustrate(reply.message))
+            return replace(reply, message=await self._drawing.illustrate(reply.message, self._service))
         return reply
 
     def _claims(self, request: Request) -> list[Job[object]]:
@@ -127,6 +128,8 @@ class Dispatcher:
                 raise commands.unknown(request.command)
             _check_allowed(command, request)
             arguments = command.bind(request.typed, request.args)
+            if TABLE in command.arguments and isinstance(table := arguments.pop("table", None), int):
+                call.request = replace(request, table=table)
             if command.cost in ("tables", "studies"):
                 call.spend(command.cost)
             parts = {name: self._for_handlers[type] for name, type in command.needs.items()}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bot.chat.clubs import Status
 from bot.chat.notes import Notes
 from bot.chat.requests import Completion, Picker, Quoted, Reply, Request
+from bot.chat.service import Service
 from bot.chat.settings import Settings
 from bot.chat.view import TableView
 from bot.clubs import table_meant
@@ -24,6 +25,7 @@ from engine.refusal import Refusal
 @dataclass
 class Inbox:
     notes: Notes
+    _service: Service
     _directory: Directory
     _dispatcher: Dispatcher
     _outbox: Outbox
@@ -40,7 +42,7 @@ class Inbox:
     async def pick(self, request: Request) -> Picker:
         club = await self._directory.club(request.club)
         shown = picker.picker(table_meant.own(club.tables, request.member.id, request.table).state, request)
-        return replace(shown, message=await self._drawing.illustrate(shown.message))
+        return replace(shown, message=await self._drawing.illustrate(shown.message, self._service))
 
     def connected(self) -> None:
         self._outbox.open()

@@ -8,8 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar, TypeVarTuple
 
-from bot.chat.message import Message
+from bot.chat.message import File, Message, line
+from bot.chat.service import Service
 from bot.delivery.drawing_process import DrawingProcess, drawn
+from render import margins, words
+from render.scene import Scene
 
 log = logging.getLogger(__name__)
 
@@ -25,17 +28,26 @@ class Drawing:
     async def draw(self, picture: Callable[[*Args], T], *args: *Args) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, picture, *args)
 
-    async def illustrate(self, message: Message) -> Message:
-        """The message with its picture as the first file. If drawing fails, its words still go out."""
-        if (picture := message.picture) is None:
-            return message
+    async def illustrate(self, message: Message, service: Service) -> Message:
+        """The message with its picture as the first file. If drawing fails, the picture is told in words."""
+        picture, files = message.picture, message.files
         try:
-            if (file := await self.process.draw(picture)) is None:
-                file = await self.draw(partial(drawn, picture))
+            if service.crops:
+                files = tuple([await self.draw(_with_margins, file) for file in files])
+            if isinstance(picture, Scene) and service.buttons:
+                picture = replace(picture, prompt="")
+            if picture is not None:
+                file = await self.process.draw(picture, service.crops)
+                files = (file or await self.draw(partial(drawn, picture, service.crops)), *files)
         except Exception:
             log.exception("A picture could not be drawn")
-            return message
-        return replace(message, files=(file, *message.files))
+            told = [line(words.describe(picture))] if isinstance(picture, Scene) else []
+            return replace(message, lines=(*message.lines, *told))
+        return replace(message, files=files)
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
+
+
+def _with_margins(file: File) -> File:
+    return replace(file, data=margins.around(file.data)) if file.name.endswith(".png") else file

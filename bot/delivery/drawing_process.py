@@ -15,7 +15,7 @@ from collections import deque
 
 from bot.chat.message import File, ScoreSheet, signed
 from engine.board import START
-from render import board, colours, sheet, words
+from render import board, colours, margins, sheet, words
 from render.scene import CubeFace, Scene, Sitter
 
 log = logging.getLogger(__name__)
@@ -25,11 +25,14 @@ _BUFFER = 1 << 19  # bytes: several boards, so that drawing goes on while the ta
 _HEADER = 4  # bytes that give a reply's length
 
 
-def drawn(picture: Scene | ScoreSheet) -> File:
+def drawn(picture: Scene | ScoreSheet, with_margins: bool = False) -> File:
     if isinstance(picture, Scene):
-        return File("board.png", board.draw(picture), words.describe(picture))
-    alt = f"{picture.title}. " + ", ".join(f"{row.name} {signed(row.total)}" for row in picture.rows)
-    return File("score.png", sheet.draw(picture.title, picture.rows), alt[: words.LIMIT])
+        return File("board.png", board.draw(picture, with_margins=with_margins), words.describe(picture))
+    alt = f"{picture.title}. " + ", ".join(
+        f"{row.name} {row.total if picture.match else signed(row.total)}" for row in picture.rows
+    )
+    data = sheet.draw(picture.title, picture.rows, picture.match)
+    return File("score.png", margins.around(data) if with_margins else data, alt[: words.LIMIT])
 
 
 class DrawingProcess:
@@ -40,12 +43,12 @@ class DrawingProcess:
         self._owed: deque[asyncio.Future[File | None]] = deque()
         self._asked = asyncio.Event()
 
-    async def draw(self, picture: Scene | ScoreSheet) -> File | None:
+    async def draw(self, picture: Scene | ScoreSheet, with_margins: bool = False) -> File | None:
         """None if the process is not there to do it."""
         process = self.child
         if not (process and process.stdin):
             return None
-        process.stdin.write(pickle.dumps(picture))
+        process.stdin.write(pickle.dumps((picture, with_margins)))
         done: asyncio.Future[File | None] = asyncio.get_running_loop().create_future()
         self._owed.append(done)
         self._asked.set()
@@ -118,9 +121,9 @@ def _main() -> None:
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         _reply(None)
         while True:
-            picture = pickle.load(sys.stdin.buffer)
+            picture, with_margins = pickle.load(sys.stdin.buffer)
             try:
-                file = drawn(picture)
+                file = drawn(picture, with_margins)
             except Exception:
                 file = None  # a thread will meet the same fault, and log it
             _reply(file)

@@ -166,7 +166,7 @@ class Outbox:
     async def _drawn(self, post: Post) -> Post:
         if not self._service.remote:
             return post
-        return replace(post, message=await self._drawing.illustrate(post.message))
+        return replace(post, message=await self._drawing.illustrate(post.message, self._service))
 
     async def _deliver_somehow(self, post: Post, tries: int) -> Receipt:
         """Whatever is wrong, it may be the picture, and words are better than no board."""

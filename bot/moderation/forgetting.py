@@ -7,21 +7,26 @@ from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.clubs import seats
 from bot.clubs.call import Call
 from bot.clubs.club import Club
 from bot.moderation.reporting import HOUR
 from bot.tables.state import TableState
 from engine.dice import PlayerSeed
-from engine.events import Answer, Double, Event, Roll
+from engine.events import Answer, Double, Event, Roll, Settle
 from engine.refusal import Refusal
-from storage import erasure, games, members
+from storage import erasure, members
 from storage.games import StoredGame
 
 V = TypeVar("V")
-_GAMES_AT_ONCE = 5  # every table in the process waits for each such transaction
 
 
 def check_free(club: Club, member: str) -> None:
+    if club.unreadable_tables:
+        raise Refusal(
+            f"Table {club.unreadable_tables[0]} is stored in a form that I cannot read, and may hold your"
+            " name. Ask the operator to run `chouette doctor`, and then ask again."
+        )
     for runner in club.tables.of(member):
         raise Refusal(f"You are sitting at table {runner.number}. `/leave` it first.")
     for runner in club.tables.values():
@@ -31,31 +36,29 @@ def check_free(club: Club, member: str) -> None:
             )
 
 
-async def forget(call: Call) -> None:
-    """The member's own row goes last, so that an erasure that was cut short can be asked for again."""
+async def forget(call: Call) -> list[str]:
+    """Returns the ids of the games that had to be erased whole, because their records were damaged.
+
+    The member's own row goes last, so that an erasure that was cut short can be asked for again.
+    """
     club, database, row = call.club, call.club.database, call.profile.id
 
-    async def disown_some(connection: AsyncConnection) -> bool:
-        theirs = await games.latest(connection, club.id, row, _GAMES_AT_ONCE)
-        for game in theirs:
-            await erasure.disown(connection, row, alias.in_game(game))
-        return bool(theirs)
-
-    async def erase(connection: AsyncConnection) -> None:
+    async def erase(connection: AsyncConnection) -> list[str]:
         member, now = await members.get(connection, club.id, call.member.id), call.club.time.now()
         assert member is not None
-        await erasure.erase(connection, club.id, member, now, spare_since=now - HOUR)
+        return await erasure.erase(connection, club.id, member, now, spare_since=now - HOUR)
 
+    fresh = f"former-{secrets.token_hex(4)}"
+    alias = Alias(call.member.id, await database.write(lambda c: erasure.pseudonym(c, row, fresh)))
+    await seats.leave_everything(club, alias.real, "left")
+    for runner in [runner for runner in club.tables.values() if alias.real in runner.state.names]:
+        with contextlib.suppress(Refusal):  # it has closed in the meantime
+            await runner.change(alias.in_table)
+    await erasure.disown_games(database, row, alias.in_game)
     async with club.one_ruling:
-        fresh = f"former-{secrets.token_hex(4)}"
-        alias = Alias(call.member.id, await database.write(lambda c: erasure.pseudonym(c, row, fresh)))
-        for runner in [runner for runner in club.tables.values() if alias.real in runner.state.names]:
-            with contextlib.suppress(Refusal):  # it has closed in the meantime
-                await runner.change(alias.in_table)
-        while await database.write(disown_some):
-            pass
-        await call.write(erase)
+        wiped = await call.write(erase)
         club.roster.profiles.pop(alias.real, None)
+    return wiped
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +107,7 @@ class Alias:
     def _event(self, event: Event) -> Event:
         if isinstance(event, Double):
             event = replace(event, cubes=self._ids(event.cubes))
-        elif isinstance(event, Answer):
+        elif isinstance(event, Answer | Settle):
             event = replace(event, cube=self._id(event.cube))
         return replace(event, by=self._id(event.by))
 

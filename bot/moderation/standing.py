@@ -1,10 +1,7 @@
 """Following the chat's own bans, timeouts and departures."""
 
-import contextlib
-
+from bot.clubs import seats
 from bot.clubs.club import Club
-from engine import turns
-from engine.refusal import Refusal
 from storage import members
 from storage.members import Standing, Status
 
@@ -17,8 +14,5 @@ async def change(club: Club, member: str, status: Status, until: float | None = 
     if known.standing != new if known else status in ("banned", "timed out"):
         await database.write(lambda connection: members.set_standing(connection, club.id, member, new))
         club.roster.profiles.pop(member, None)
-    for runner in club.tables.of(member) if status in ("banned", "left") else ():
-        with contextlib.suppress(Refusal):  # they left by themselves in the same instant
-            await runner.play(
-                lambda table: turns.leave(table, member, "left" if status == "left" else "removed")
-            )
+    if status in ("banned", "left"):
+        await seats.leave_everything(club, member, "left" if status == "left" else "removed")

@@ -31,7 +31,7 @@ class OpenTables(Mapping[int, Runner]):
         self._runners: dict[int, Runner] = {}
         self.timers: dict[int, Timer] = {}
         self._members: dict[int, tuple[str, ...]] = {}  # of each table, as `_seats` has them
-        self._seats: dict[str, set[int]] = {}
+        self._seats: dict[str, set[int]] = {}  # taken or reserved
 
     def __getitem__(self, number: int) -> Runner:
         return self._runners[number]
@@ -44,7 +44,21 @@ class OpenTables(Mapping[int, Runner]):
 
     def of(self, member: str) -> list[Runner]:
         """Where a member sits, the oldest table first."""
-        return [self._runners[number] for number in sorted(self._seats.get(member, ()))]
+        return [runner for runner in self._concerning(member) if runner.table.seat(member)]
+
+    def live_table(self, member: str) -> Runner | None:
+        return next((runner for runner in self.of(member) if not runner.state.slow), None)
+
+    def waiting_for(self, member: str) -> list[Runner]:
+        """The most urgent first."""
+        left = {r: r.seconds_left(member) for r in self._concerning(member) if r.state.waits_for(member)}
+        return sorted(left, key=lambda runner: (left[runner] is None, left[runner]))
+
+    def reserved_for(self, member: str) -> list[Runner]:
+        return [runner for runner in self._concerning(member) if member in runner.state.reserved]
+
+    def challenges_to(self, member: str) -> list[Runner]:
+        return [runner for runner in self.reserved_for(member) if runner.state.challenge]
 
     def next_number(self) -> int:
         self._last_number += 1
@@ -58,10 +72,20 @@ class OpenTables(Mapping[int, Runner]):
         self._list(self._maker.runner(self._club, state, version, self._new_clocks(), self._changed))
 
     async def show_again(self, number: int) -> None:
-        if runner := self.get(number):
-            with contextlib.suppress(Refusal):  # it closed in the same instant
-                await runner.change(lambda now: replace(now, shown=False) if now.table.game else now)
-                self.timers[number].restart()
+        if (runner := self.get(number)) is None:
+            return
+        clocks = runner.clocks
+
+        def unshown(state: TableState) -> TableState:
+            reserves = state.reserves and state.reserves.paused(clocks.now(), clocks.away)
+            return replace(state, shown=False, reserves=reserves) if state.table.game else state
+
+        with contextlib.suppress(Refusal):  # it closed in the same instant
+            await runner.change(unshown)
+            self.timers[number].restart()
+
+    def _concerning(self, member: str) -> list[Runner]:
+        return [self._runners[number] for number in sorted(self._seats.get(member, ()))]
 
     def _changed(self, runner: Runner, outcome: Outcome | None) -> None:
         self._list(runner)
@@ -72,7 +96,8 @@ class OpenTables(Mapping[int, Runner]):
             self._maker.published(outcome)
 
     def _list(self, runner: Runner) -> None:
-        number, members = runner.number, runner.table.members
+        number, closed = runner.number, runner.table.phase == "closed"
+        members = () if closed else (*runner.table.members, *runner.state.reserved)
         if number not in self._runners:
             self._runners[number], self.timers[number] = runner, self._maker.timer(runner)
         for member in self._members.get(number, ()):

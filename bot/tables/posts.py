@@ -7,9 +7,10 @@ from typing import Any
 from bot.chat.message import Line, Message
 from bot.chat.posts import Post
 from bot.chat.requests import Member
-from bot.tables.state import TableState
+from bot.tables.state import Remark, TableState
 from bot.tables.view import view
 from bot.wording import game as game_words
+from bot.wording import invitations
 from bot.wording import table as table_words
 from bot.wording import team as team_words
 from bot.wording import turn as turn_words
@@ -59,12 +60,24 @@ class PostWriter:
             self._post_turn(replace(turn_words.turn(self.state), lines=tuple(self._notes)))
             self._notes = []
         self._post_notes()
+        if before and table.phase == "closed" and before.slow and before.event is None:
+            self._offer_rematch(before)
         if before:
             self._update_card(before)
 
+    def _offer_rematch(self, before: TableState) -> None:
+        game = before.table.game
+        if game and before.table.options.head_to_head and len(before.table.members) == 2:
+            self._post(invitations.rematch(before, game.order), to="table")
+
     def _update_card(self, before: TableState) -> None:
         now, was = self.state, before.table
-        if (now.table.phase, now.table.seats, now.names) == (was.phase, was.seats, before.names):
+        if (now.table.phase, now.table.seats, now.names, now.ready) == (
+            was.phase,
+            was.seats,
+            before.names,
+            before.ready,
+        ):
             return  # as after most moves
         if (card := table_words.card(now)) != table_words.card(before):
             self._post(card, to="lobby", kind="card")
@@ -75,10 +88,13 @@ class PostWriter:
         by_members = [wait.player in table.members for wait in waiting(table)]
         return all(by_members) or (not any(by_members) and self.state.untold_moves >= _MOST_UNTOLD_MOVES)
 
-    def _tell(self, item: News) -> None:
+    def _tell(self, item: News | Remark) -> None:
         state = self.state
         match item:
+            case Remark(lines):
+                self._notes += lines
             case Opened(seal):
+                self._post_notes()
                 self._post(table_words.opened(seal), to="table", kind="proof", commits=seal.game)
             case Said(what="hold" | "away"):
                 self._add(table_words.said(state, item))
@@ -105,6 +121,7 @@ class PostWriter:
             case Chat():
                 self._post(team_words.chat(state, item), to="team", by=Member(item.by, state.name(item.by)))
             case Ended(game):
+                self._post_notes()
                 self._post_turn(turn_words.last_turn(state, item, self._games[-2]))
                 self._post(table_words.result(state, item), to="table")
                 if len(game.order) > 2:

@@ -59,6 +59,9 @@ class Runner:
     def view(self) -> TableView:
         return view(self.state)
 
+    def seconds_left(self, member: str | None = None) -> float | None:
+        return self.clocks.left(self.state, member)
+
     async def change(self, step: Step, *also: Job[object]) -> None:
         """Commands, clocks and practice bots all come in here. `also` goes into the same transaction."""
         # What has been committed must be published, even if whoever asked for it has been cancelled.
@@ -82,7 +85,9 @@ class Runner:
         if stepped is self.state and self._version and not also:
             return
         club = self.club
-        result = outcome.of(club.external_id, self.state if self._version else None, stepped, self._time)
+        result = outcome.of(
+            club.external_id, self.state if self._version else None, stepped, self.clocks, self._time
+        )
         snapshot = None if result.state.table.phase == "closed" else result.state.dump()
         row = StoredTable(club.id, stepped.number, self._version + 1, snapshot)
         owe = storing(club.id, result.posts)

@@ -13,7 +13,7 @@ from bot.runtime.tasks import Tasks
 from bot.runtime.time import Alarm
 from bot.runtime.uptime import Uptime
 from bot.tables.referee import Referee
-from bot.tables.runner import Runner
+from bot.tables.runner import Runner, Step
 from bot.tables.state import TableState
 from engine import seating, turns
 from engine.refusal import Refusal
@@ -21,6 +21,8 @@ from engine.waiting import waiting
 from storage.database import Unavailable
 
 log = logging.getLogger(__name__)
+
+_GRACE_SECONDS = 60  # for a reserve that ran out while the chat was failing, before anybody had noticed
 
 
 class Timer:
@@ -45,7 +47,7 @@ class Timer:
             self.caught_up()
 
     def restart(self) -> None:
-        """Every open decision gets a whole new clock."""
+        """Every open decision gets a whole new clock, unless the table has reserves."""
         self._clocks.stop()
         self.changed()
 
@@ -55,7 +57,7 @@ class Timer:
             self._alarm = None
 
     def seconds_left(self) -> float | None:
-        return self._clocks.left(self._runner.table)
+        return self._runner.seconds_left()
 
     async def delivered(self, post: Post, receipt: Receipt) -> None:
         if post.kind == "turn" and post.table:
@@ -84,13 +86,25 @@ class Timer:
         return self._outbox.owes(self._runner.club.external_id, self._runner.number)
 
     def _start(self, asked: Collection[str]) -> None:
-        self._clocks.start(self._runner.table, asked)
+        state, now = self._runner.state, self._clocks.now()
+        self._clocks.start(state, asked)
+
+        def started(state: TableState) -> TableState:
+            reserves = state.reserves and state.reserves.started(state.table, asked, now)
+            return state if reserves is state.reserves else replace(state, reserves=reserves)
+
+        if self._uptime.running and started(state) is not state:
+            self._tasks.start(self._store(started))
         self._set()
+
+    async def _store(self, step: Step) -> None:
+        with contextlib.suppress(Refusal):  # the table has closed
+            await self._retry.until_stored(lambda: self._runner.change(step))
 
     def _when(self) -> float:
         when = self._clocks.earliest(self._runner.state)
         held_up = self._owed or (self._unseen and self._runner.table.game)
-        return self._clocks.idle() if when == math.inf and not held_up else when
+        return self._clocks.idle(self._runner.state) if when == math.inf and not held_up else when
 
     def _set(self) -> None:
         self.cancel()
@@ -109,7 +123,8 @@ class Timer:
             if step := await self._referee.next_step(runner.state, runner.clocks):
                 await runner.change(step)
             else:
-                log.info("The chat is out of reach: table %s has new clocks", runner.number)
+                log.info("The chat is out of reach: table %s is given more time", runner.number)
+                self._not_before = self._clocks.now() + _GRACE_SECONDS * bool(runner.state.reserves)
                 self.restart()
             self._retries = None
         except Exception as error:

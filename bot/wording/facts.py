@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from bot.chat.message import Span
+from engine.reserves import Reserves
 from engine.table import Table
+from engine.waiting import waiting
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +16,30 @@ class TableFacts:
     names: dict[str, str] = field(default_factory=dict)  # of those on its score sheet or in a seat
     commitment_links: dict[str, str] = field(default_factory=dict)  # by game, until it has ended
     nonce_link: str = ""
+    reserves: Reserves | None = None  # None on the club's own clock
+    away: dict[str, float] = field(default_factory=dict)  # until when, by member, at a slow table
+    reserved: tuple[str, ...] = ()  # the members whose seats wait for them
+    ready: tuple[str, ...] = ()  # those of them who have come to a live fixture
+    challenge: bool = False  # it begins as soon as somebody sits down
+    event: int | None = None  # the competition of which it is a fixture
+    practice: bool = False  # opened with /practice, so it is one member's alone
+
+    @property
+    def slow(self) -> bool:
+        return self.reserves is not None and self.reserves.control.slow
+
+    @property
+    def is_open_to_all(self) -> bool:
+        return self.table.has_room and not (self.reserved or self.practice or self.event is not None)
+
+    def waits_for(self, member: str, *kinds: str) -> bool:
+        """With a decision of any of these kinds, or with none named of any at all."""
+        return any(
+            wait.player == member and (not kinds or wait.kind in kinds) for wait in waiting(self.table)
+        )
+
+    def mention(self, player: str) -> Span:
+        return Span(self.name(player), "mention", player)
 
     def name(self, player: str) -> str:
         return self.names.get(player, player)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bot.wording import durations
 from bot.wording.facts import TableFacts
 from engine.cubes import BOX, Cube, other
 from engine.game import Game
@@ -23,7 +24,18 @@ def scene(facts: TableFacts, game: Game, headline: str, rated: bool) -> Scene:
         )
         cube = None if player == game.box else face(game.cube(player))
         role = "" if table.options.head_to_head else role
-        return Sitter(facts.name(player), role, scores.get(player, 0), cube, player in to_act)
+        timed = facts.reserves is not None and player in table.members and len(table.members) > 1
+        reserve = durations.dial(facts.reserves.of(player)) if facts.reserves and timed else ""
+        away = f"away until {durations.day(facts.away[player])}" if player in facts.away else ""
+        return Sitter(
+            facts.name(player),
+            role,
+            scores.get(player, 0),
+            cube,
+            player in to_act,
+            reserve=reserve,
+            away=away,
+        )
 
     small_print = [f"Game {game.id}", "ladder" if rated else "practice", *house_rules(game)]
     return Scene(

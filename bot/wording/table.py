@@ -14,10 +14,10 @@ from bot.chat.message import (
     signed,
     strong,
 )
+from bot.wording import durations
 from bot.wording.facts import TableFacts
 from engine.dice import Seal
 from engine.news import Closed, Ended, MatchEnded, Said, Stood
-from engine.table import Table
 from render.sheet import Row
 
 _MOST_ROWS = 16
@@ -34,6 +34,7 @@ _STOOD = {
     "left": " left the table.",
     "timeouts": " was taken off the table after three timeouts.",
     "removed": " was taken off the table.",
+    "time": " left the table on time.",
     "replaced": " gave up its seat.",
 }
 
@@ -42,8 +43,8 @@ def label(facts: TableFacts) -> Span:
     return Span(f"Table {facts.number}" + f": {facts.title}" * bool(facts.title), "table", str(facts.number))
 
 
-def kind(table: Table) -> str:
-    options = table.options
+def kind(facts: TableFacts) -> str:
+    options = facts.table.options
     game = (
         f"match to {options.match}"
         if options.match
@@ -51,12 +52,13 @@ def kind(table: Table) -> str:
         if options.head_to_head
         else "chouette"
     )
-    return " · ".join([game, *["Jacoby"] * options.jacoby, *["beavers"] * options.beavers])
+    clock = [durations.control(facts.reserves.control)] if facts.reserves else []
+    return " · ".join([game, *["Jacoby"] * options.jacoby, *["beavers"] * options.beavers, *clock])
 
 
 def card(facts: TableFacts) -> Message:
     table, at = facts.table, {"table": str(facts.number)}
-    title = line(strong(label(facts).text), f" · {kind(table)}")
+    title = line(strong(label(facts).text), f" · {kind(facts)}")
     if table.phase == "closed":
         return Message((title, line(f"Closed after {counted(table.sheet.games, 'game')}.")))
     players = [
@@ -64,16 +66,20 @@ def card(facts: TableFacts) -> Message:
         for s in table.seats
     ]
     waiting = table.phase == "waiting"
-    phase = prose("Waiting for the host to `/start`." if waiting else "Playing.")
+    by_itself = facts.challenge or facts.event is not None
+    players += [line(facts.name(m), " (ready)" if m in facts.ready else " (awaited)") for m in facts.reserved]
+    starts = "It begins when both have sat down." if by_itself else "Waiting for the host to `/start`."
+    phase = prose(starts if waiting else "Playing.")
+    may_sit = facts.is_open_to_all or bool(facts.reserved)
     counts = " Counts for the ladder." if table.rated else " Practice: does not count for the ladder."
-    choices = [Choice("Sit", "sit", at)] * table.has_room
-    choices += [Choice("Add a bot", "addbot")] * (len(table.staying) < table.options.seats)
-    choices += [Choice("Start", "start")] * waiting
+    choices = [Choice("Sit", "sit", at)] * may_sit
+    choices += [Choice("Add a bot", "addbot")] * (len(table.staying) < table.options.seats and not by_itself)
+    choices += [Choice("Start", "start")] * (waiting and not by_itself)
     return Message(
         (
             title,
             line(f"{len(table.staying)} of {table.options.seats} seats: ", listed(players, ", ")),
-            line(phase, counts, prose(f" Join with `/sit {facts.number}`.") if table.has_room else ""),
+            line(phase, counts, prose(f" Join with `/sit {facts.number}`.") if may_sit else ""),
         ),
         choices=tuple(choices),
     )
@@ -158,7 +164,7 @@ def score_sheet(facts: TableFacts) -> Message:
 
 
 def match_ended(facts: TableFacts, ended: MatchEnded) -> Line:
-    ladder = f", and {counted(ended.match.length, 'point')} on the ladder" * ended.rated
+    ladder = f", and {counted(ended.match.stake, 'point')} on the ladder" * ended.rated
     return line(strong(facts.name(ended.winner)), f" wins the match{ladder}.")
 
 

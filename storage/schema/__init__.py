@@ -6,7 +6,7 @@ Flags, reports and rulings name members by that id, since they may outlast a mem
 
 from storage.schema.base import metadata
 from storage.schema.chat import outbox, requests, service_notes
-from storage.schema.club import FACES, clubs, members
+from storage.schema.club import FACES, absences, clubs, members
 from storage.schema.fair_play import flags, forms, measurements, measuring_jobs
 from storage.schema.ladder import ladder_entries, rungs
 from storage.schema.moderation import complaints, reports, rulings
@@ -14,6 +14,7 @@ from storage.schema.play import blots_runs, game_ids, games, players, tables
 
 __all__ = [
     "FACES",
+    "absences",
     "blots_runs",
     "clubs",
     "complaints",

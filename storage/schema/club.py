@@ -1,6 +1,6 @@
 """Clubs and their members."""
 
-from sqlalchemy import Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text, false
 
 from storage.schema.base import metadata
 
@@ -14,6 +14,7 @@ clubs = Table(
     Column("external_id", Text, nullable=False),
     Column("settings", Text, nullable=False, server_default="{}"),
     Column("last_table", Integer, nullable=False, server_default="0"),
+    Column("uptime", Double, nullable=False, server_default="0"),  # the seconds by which its deadlines go
     Index("ix_clubs_external", "service", "external_id", unique=True),
 )
 
@@ -30,6 +31,8 @@ members = Table(
     Column("status", Text, nullable=False, server_default="active"),
     Column("until", Double),  # when a timeout ends
     Column("pseudonym", Text),  # only while their records are being rewritten
+    Column("notify", Boolean, nullable=False, server_default=false()),  # of open challenges and chouettes
+    Column("notified_at", Double, nullable=False, server_default="0"),
     # Running totals, kept up as games end, so that no command has to add up a club's history.
     *(
         Column(total, Integer, nullable=False, server_default="0")
@@ -40,3 +43,13 @@ members = Table(
 )
 # It holds all that the ladder's order depends on, so skipping to a page reads no member's row.
 Index("ix_members_points", members.c.club_id, members.c.points.desc(), *members.c["id", "games", "status"])
+
+# By the chat's id for a member, so that being forgotten gives no days back. Times are the club's uptime.
+absences = Table(
+    "absences",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id"), primary_key=True),
+    Column("member", Text, primary_key=True),
+    Column("since", Double, primary_key=True),
+    Column("until", Double, nullable=False),
+)

@@ -250,8 +250,8 @@ async def test_a_bug_in_one_table_leaves_the_others_playing(chat, monkeypatch, c
     broken, other = await chat.start("ann", "bo"), await chat.start("cy", "di")
     before, sound = chat.table(broken), outcome.of
 
-    def buggy(club, was, state, time):
-        return sound(club, was, state, time) if state.number != broken else 1 / 0
+    def buggy(club, was, state, *clocks):
+        return sound(club, was, state, *clocks) if state.number != broken else 1 / 0
 
     with monkeypatch.context() as patch:
         patch.setattr(outcome, "of", buggy)

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.chat.message import File, Message, code, line, prose, said
 from bot.clubs.call import Call, game_id
 from bot.commands import command
-from bot.commands.arguments import Argument
+from bot.commands.arguments import TABLE, Argument
 from bot.delivery.drawing import Drawing
 from bot.wording import dice as words
 from engine import dice as fair_dice
@@ -50,6 +50,7 @@ async def seed(call: Call, text: str | None = None) -> Message:
     "dice",
     "Show a game's commitment, client seed and rolls.",
     Argument("id", "A game's id; the current game if left out"),
+    TABLE,
 )
 async def game(call: Call, id: str | None = None) -> Message:
     if id is None:

@@ -1,26 +1,38 @@
-"""Coming and going: opening a table, sitting down, leaving, and seeing who is about."""
+"""Opening a table, and sitting down at one."""
 
-from random import Random
+from dataclasses import replace
+from typing import Any
 
-from bot.chat.message import Choice, Hesitation, Message, counted, line, listed, one_line, prose, said, strong
+from bot.chat.message import Message, line, one_line, prose, said
+from bot.chat.posts import Post
 from bot.chat.service import Service
+from bot.clubs import seats as club_seats
 from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import Argument
+from bot.commands.house_rules import RULES
 from bot.tables.practice import add_bot
 from bot.tables.runner import Runner, Step
-from bot.tables.state import TableState, new_seal
+from bot.tables.state import TableState
+from bot.wording import invitations
 from bot.wording import table as words
-from engine import seating, turns
+from engine import time_control
 from engine.analysis.practice import LEVELS, Level
+from engine.news import Said
 from engine.refusal import Refusal
-from engine.table import MAX_SEATS, Options, Seat, Table
+from engine.table import MAX_SEATS, Options
+from engine.time_control import HOUR, TimeControl
+from storage import members
 
 _MAX_TITLE = 60
 _MOST_LISTED = 20
-_ONLINE_SECONDS = 600
+_MOST_PINGED = 40
 
 LEVEL = Argument("level", "How strong it is; club if left out", choices=LEVELS)
+MATCH = Argument("match", "A head-to-head match to this many points, 1 to 25", "integer", named_only=True)
+CLOCK = Argument(
+    "clock", "club, match, daily, relaxed, or a delay and a reserve: 12h+3d", "clock", named_only=True
+)
 
 
 @command(
@@ -30,19 +42,32 @@ LEVEL = Argument("level", "How strong it is; club if left out", choices=LEVELS)
     Argument("table", "The table's number", "integer"),
     short=("join",),
 )
-async def sit(call: Call, table: int | None = None, *, service: Service, random: Random) -> Message:
-    _check_free(call)
-    if table is None and call.request.table not in call.club.tables:
-        free = [runner for runner in call.club.tables.values() if runner.table.has_room]
+async def sit(call: Call, table: int | None = None, *, service: Service) -> Message:
+    club, member = call.club, call.member
+    call.profile.check_may_play(club.time.now())
+    if table is None and call.request.table not in club.tables:
+        club_seats.check_free(club, member.id, slow=False)
+        free = [r for r in club.tables.values() if r.state.is_open_to_all and not r.state.slow]
         if not free:
             call.spend("tables")
-            return await open_table(call, service=service, random=random)
+            return await open_table(call, service=service)
         if len(free) > 1:
             numbers = ", ".join(str(runner.number) for runner in free[:_MOST_LISTED])
-            raise Refusal(f"Tables {numbers} have a free seat. Say which: `/sit {free[0].state.number}`.")
-        table = free[0].state.number
-    runner, member = call.watched_table(table), call.member
-    await call.change(runner, lambda s: s.at(seating.sit(s.table, _seat(call))).named(member.id, member.name))
+            raise Refusal(f"Tables {numbers} have a free seat. Say which: `/sit {free[0].number}`.")
+        table = free[0].number
+    runner = call.watched_table(table)
+    runner.state.check_open_to(member.id)
+    club_seats.check_free(club, member.id, slow=runner.state.slow)
+    if runner.state.event is not None:
+        await club_seats.sit_for_fixture(club, runner, member.id, *call.claims)
+        call.claims = []
+        return _seated(call, runner)
+
+    def step(state: TableState) -> TableState:
+        state = state.seating(member.id, member.name, call.profile.seed)
+        return state.started(club.new_seal()) if state.challenge else state
+
+    await call.change(runner, step)
     return _seated(call, runner)
 
 
@@ -53,11 +78,9 @@ async def sit(call: Call, table: int | None = None, *, service: Service, random:
     Argument("format", "chouette if left out", choices=("chouette", "head-to-head")),
     Argument("seats", "3 to 8 for a chouette", "integer"),
     Argument("name", "A name for the table", "text"),
-    Argument("match", "A head-to-head match to this many points, 1 to 25", "integer", named_only=True),
-    Argument("jacoby", "Gammons count only on a cube that has been turned", "switch", named_only=True),
-    Argument(
-        "beavers", "Whoever is doubled may redouble at once and keep the cube", "switch", named_only=True
-    ),
+    MATCH,
+    CLOCK,
+    *RULES,
     cost="tables",
 )
 async def open_table(
@@ -66,131 +89,76 @@ async def open_table(
     seats: int | None = None,
     name: str = "",
     match: int | None = None,
-    jacoby: bool = False,
-    beavers: bool = False,
+    clock: str = "club",
     *,
     service: Service,
-    random: Random,
+    **rules: Any,
 ) -> Message:
-    if match == 0:
-        raise Refusal("A match is played to at least 1 point. Leave `match` out for single games.")
     if len(name) > _MAX_TITLE:
         raise Refusal(f"A table's name is at most {_MAX_TITLE} characters.")
     two = format == "head-to-head" or (format is None and (seats == 2 or match is not None))
     seats = seats if seats is not None else 2 if two else MAX_SEATS
-    options = Options(two, seats, jacoby, beavers, match or 0, call.club.clocks.cube_window_seconds > 0)
-    return await _open(call, options, one_line(name, _MAX_TITLE), lambda state: state, service, random)
-
-
-@command("practice", "lobby", "Play a practice bot, at once.", LEVEL, cost="tables")
-async def practice(call: Call, level: Level = "club", *, service: Service, random: Random) -> Message:
-    def start(state: TableState) -> TableState:
-        state = add_bot(state, level)
-        return state.at(seating.start(state.table, new_seal(random)))
-
-    return await _open(call, Options(head_to_head=True, seats=2), "", start, service, random)
-
-
-@command(
-    "leave",
-    "lobby",
-    "Leave your table. During a game that drops your cube.",
-    Argument("confirm", "Leave although it costs points", choices=("confirm",)),
-    cost=None,
-)
-async def leave(call: Call, confirm: str | None = None) -> Message:
-    runner, member = call.own_table(), call.member.id
-
-    def go(table: Table) -> Table:
-        cost = _cost_of_leaving(table, member)
-        # A confirmation by button is for the price that it was shown with.
-        if cost and (not confirm or call.request.decision not in ("", _price(table, member))):
-            choice = Choice("Leave anyway", "leave", {"confirm": "confirm"}, _price(table, member))
-            raise Hesitation(f"Leaving now {cost}. `/leave confirm` does it.", choice)
-        return turns.leave(table, member)
-
-    await call.play(runner, go)
-    return said(f"You left table {runner.number}.")
-
-
-@command("tables", "lobby", "List the open tables.")
-async def tables(call: Call) -> Message:
-    states = sorted(
-        (runner.state for runner in call.club.tables.values()), key=lambda s: not s.table.has_room
-    )
-    if not states:
-        return said("No table is open. `/sit` opens one, and `/practice` plays a bot.")
-    lines = [
-        line(
-            words.label(state),
-            f" · {words.kind(state.table)}",
-            f" · {len(state.table.staying)} of {state.table.options.seats} seats",
-            " · waiting: " if state.table.phase == "waiting" else " · playing: ",
-            ", ".join(state.name(seat.player) for seat in state.table.seats),
-        )
-        for state in states[:_MOST_LISTED]
-    ]
-    if more := states[_MOST_LISTED:]:
-        lines.append(line(f"And {len(more)} more."))
-    free = [state.number for state in states if state.table.has_room][:5]
-    return Message(tuple(lines), choices=tuple(Choice(f"Sit at {n}", "sit", {"table": str(n)}) for n in free))
-
-
-@command("who", "lobby", "List the members who are seated, or were here in the last ten minutes.")
-async def who(call: Call) -> Message:
-    since = call.club.time.steady() - _ONLINE_SECONDS
-    here = {id: line(strong(v.name)) for id, v in call.club.roster.profiles.items() if v.seen_at >= since}
-    for runner in call.club.tables.values():
-        at = f" (table {runner.number})"
-        here |= {member: line(strong(runner.state.name(member)), at) for member in runner.table.members}
-    shown = list(here.values())[: 2 * _MOST_LISTED]
-    shown += [line(f"{len(here) - len(shown)} more")] * (len(here) > len(shown))
-    return said(line(f"{counted(len(here), 'member')} online: ", listed(shown), "."))
-
-
-async def _open(
-    call: Call, options: Options, title: str, then: Step, service: Service, random: Random
-) -> Message:
-    _check_free(call)
-    club, member, channel = call.club, call.member, call.request.channel
-    if club.settings.channels and channel not in club.settings.channels:
-        channel = club.settings.channels[0]
-    service.check_lobby(club.key, channel)
-    table = seating.open_table(options, _seat(call), new_seal(random))
-    runner = club.tables.new(
-        TableState(club.tables.next_number(), table, title, {member.id: member.name}, channel=channel)
-    )
-    await call.change(runner, then)
+    options = Options(two, seats, match=match_length(match)).with_rules(rules, call.club.settings.rules)
+    control, title = time_control.read(clock, options.match), one_line(name, _MAX_TITLE)
+    runner = await open_as_host(call, options, control, lambda state: replace(state, title=title), service)
+    if not two:
+        await tell_those_who_asked(call, runner)
     return _seated(call, runner)
 
 
-def _seat(call: Call) -> Seat:
-    return Seat(call.member.id, call.profile.seed)
+@command("practice", "lobby", "Play a practice bot, at once.", LEVEL, cost="tables")
+async def practice(call: Call, level: Level = "club", *, service: Service) -> Message:
+    def start(state: TableState) -> TableState:
+        return add_bot(replace(state, practice=True), level).started(call.club.new_seal())
+
+    return _seated(call, await open_as_host(call, Options(head_to_head=True, seats=2), None, start, service))
 
 
-def _check_free(call: Call) -> None:
-    call.profile.check_may_play(call.club.time.now())
-    for runner in call.club.tables.of(call.member.id):
-        raise Refusal(f"You are sitting at table {runner.number} already. `/leave` it first.")
+def match_length(match: int | None) -> int:
+    if match == 0:
+        raise Refusal("A match is played to at least 1 point. Leave `match` out for single games.")
+    return match or 0
+
+
+async def open_as_host(
+    call: Call, options: Options, control: TimeControl | None, then: Step, service: Service
+) -> Runner:
+    club, member = call.club, call.member
+    call.profile.check_may_play(club.time.now())
+    club_seats.check_free(club, member.id, slow=bool(control and control.slow))
+    service.check_lobby(club.key, club.lobby(call.request.channel))
+    state = club_seats.empty_table(club, options, control, call.request.channel)
+    state = state.seating(member.id, member.name, call.profile.seed)
+    # Whoever opens a table has not "sat down" at it.
+    news = tuple(item for item in state.table.news if not isinstance(item, Said))
+    runner = club.tables.new(state.at(replace(state.table, news=news)))
+    await call.change(runner, then)
+    return runner
+
+
+async def tell_those_who_asked(call: Call, runner: Runner) -> None:
+    """Those who said `/notify on`, could sit down now, and have not been pinged for an hour."""
+    club, now = call.club, call.club.time.now()
+    asked = await call.read(lambda connection: members.to_notify(connection, club.id, now - HOUR, now))
+    free = [
+        (member.external_id, member.name)
+        for member in asked
+        if member.external_id != call.member.id
+        and (runner.state.slow or not club.tables.live_table(member.external_id))
+    ][:_MOST_PINGED]
+    if free and runner.number in club.tables:
+        post = Post(
+            club=club.key, to="lobby", message=invitations.notice(runner.state, free), table=runner.view
+        )
+        await club.post([post], lambda c: members.notified(c, club.id, [id for id, _ in free], now))
 
 
 def _seated(call: Call, runner: Runner) -> Message:
-    if runner.table.host == call.member.id and runner.table.phase == "waiting":
+    table, member = runner.table, call.member.id
+    if member in runner.state.ready:
+        advice = " It begins when both of you have typed `/sit` there, and neither is at another live table."
+    elif table.host == member and table.phase == "waiting":
         advice = " You are its host: `/start` when enough have sat down, or `/addbot`."
     else:
-        advice = " You play from the next game." * (
-            runner.table.game is not None and len(runner.table.members) > 1
-        )
+        advice = " You play from the next game." * bool(table.game and member not in table.game.order)
     return said(line("You are at ", words.label(runner.state), ".", prose(advice)))
-
-
-def _cost_of_leaving(table: Table, member: str) -> str:
-    if table.match and member in table.match.players:
-        return "loses the match"
-    stake = sum(cube.value for cube in table.game.cubes_of(member)) if table.game else 0
-    return f"costs you {counted(stake, 'point')}" if stake else ""
-
-
-def _price(table: Table, member: str) -> str:
-    game = table.game
-    return f"{game.id}.{sum(cube.value for cube in game.cubes_of(member))}" if game else "match"

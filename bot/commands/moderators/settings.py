@@ -1,5 +1,8 @@
 """A club's own settings."""
 
+from dataclasses import replace
+from typing import Any
+
 from pydantic import ValidationError
 
 from bot.chat.message import Message, Span, line, listed, one_line, prose, said, strong
@@ -9,10 +12,13 @@ from bot.chat.settings import Settings
 from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import Argument
-from bot.config import Clocks, explain
+from bot.commands.house_rules import RULES
+from bot.config import Clocks
+from engine.customs import USUAL
 from engine.refusal import Refusal
 from storage import clubs
 
+_MOST_DAYS_AWAY = 180
 _MOST = 20  # channels, and tiers
 _CLOCKS = {
     "turn_seconds": "To roll, and to play",
@@ -25,7 +31,7 @@ _CLOCKS = {
 @command(
     "club",
     "moderators",
-    "Show or change the club's channels, tiers and clocks.",
+    "Show or change the club's channels, tiers, clocks and house rules.",
     Argument("channel", "Add a channel for tables, or take it away again", "channel", named_only=True),
     Argument("moderators", "The channel for flags and reports", "channel", named_only=True),
     Argument(
@@ -37,9 +43,13 @@ _CLOCKS = {
     Argument("tier", "The name of that role's tier", "text", named_only=True),
     *(Argument(name, help, "number", named_only=True) for name, help in _CLOCKS.items()),
     Argument(
+        "away_days", "How long a member may be away from slow tables in a year", "number", named_only=True
+    ),
+    *(replace(rule, help=f"By default: {rule.help[0].lower()}{rule.help[1:]}") for rule in RULES),
+    Argument(
         "reset",
         "Go back to the defaults",
-        choices=("channels", "moderators", "tiers", "clocks"),
+        choices=("channels", "moderators", "tiers", "clocks", "rules"),
         named_only=True,
     ),
 )
@@ -50,11 +60,14 @@ async def club(
     role: str | None = None,
     tier: str | None = None,
     reset: str | None = None,
+    away_days: float | None = None,
     *,
     service: Service,
-    **clocks: float,
+    **more: Any,
 ) -> Message:
     key = call.club.key
+    clocks = {name: seconds for name, seconds in more.items() if name in _CLOCKS}
+    rules = {name: value for name, value in more.items() if name not in _CLOCKS}
     channel = channel and await service.channel(key, channel, private=False)
     moderators = moderators and await service.channel(key, moderators, private=True)
     role = role and service.role(role)
@@ -69,16 +82,18 @@ async def club(
     tiers |= {role: one_line(tier, 32)} if role and tier else {}
     if max(len(channels), len(tiers)) > _MOST:
         raise Refusal(f"A club has at most {_MOST} channels and {_MOST} tiers.")
-    try:
-        Clocks(**clocks)
-    except ValidationError as error:
-        raise Refusal(explain(error)) from None
-    new = Settings(
-        channels=tuple(channels),
-        moderators_channel=moderators or now.moderators_channel,
-        tiers=tiers,
-        clocks=now.clocks | clocks,
-    )
+    _check_times(clocks, away_days)
+    changes = {
+        "channels": tuple(channels),
+        "moderators_channel": moderators or now.moderators_channel,
+        "tiers": tiers,
+        "clocks": now.clocks | clocks,
+        "away_days": now.away_days if away_days is None else away_days,
+        "rules": {name: value for name, value in (now.rules | rules).items() if value != USUAL[name]},
+    }
+    new = now.model_copy(update=changes)
+    if new.rules.get("raccoons") and not new.rules.get("beavers"):
+        raise Refusal("A raccoon answers a beaver, so raccoons need `beavers:on`.")
     if new != call.club.settings:
         await call.write(
             lambda connection: clubs.set_settings(connection, call.club.id, new.model_dump_json())
@@ -87,15 +102,29 @@ async def club(
     return _shown(new, call.club.clocks)
 
 
+def _check_times(clocks: dict[str, float], away_days: float | None) -> None:
+    for name, seconds in clocks.items():
+        try:
+            Clocks(**{name: seconds})
+        except ValidationError:
+            least = "above 0" if name in ("turn_seconds", "cube_seconds") else "from 0"
+            raise Refusal(f"`{name}` is a number of seconds {least}, and at most 86,400: 24 hours.") from None
+    if away_days is not None and not 0 <= away_days <= _MOST_DAYS_AWAY:
+        raise Refusal(f"`away_days` is 0 to {_MOST_DAYS_AWAY}.")
+
+
 def _shown(settings: Settings, clocks: Clocks) -> Message:
     channels = [Span(channel, "channel", channel) for channel in settings.channels]
     moderators = Span(settings.moderators_channel, "channel", settings.moderators_channel)
     tiers = [line(f"{tier} for ", Span(role, "role", role)) for role, tier in settings.tiers.items()]
+    rules = [f"{name}:{'on' if value is True else value}" for name, value in settings.rules.items()]
     return said(
         line(strong("Tables"), ": ", listed(channels) if channels else "in any channel"),
         line(strong("Moderators' channel"), ": ", moderators if moderators.ref else "none set here"),
         line(strong("Tiers"), ": ", listed([*tiers, line(f"{DEFAULT_TIER} by default")], ", ")),
         line(strong("Clocks"), ": ", ", ".join(f"{name} {getattr(clocks, name):g}" for name in _CLOCKS)),
+        line(strong("Days away"), f": {settings.away_days:g} a year, at slow tables"),
+        line(strong("House rules"), ": ", ", ".join(rules) or "none by default"),
         prose("`/help club` says how to change them."),
         secret=True,
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.chat.message import Message, Span, line, prose, said
 from bot.clubs.call import Call
 from bot.commands import command
-from bot.commands.arguments import Argument
+from bot.commands.arguments import SWITCH, Argument
 from bot.commands.play.deciding import decide
 from bot.tables.state import TableState
 from bot.wording import table as table_words
@@ -22,27 +22,26 @@ from render import words
 from render.scene import Scene
 
 PLAY = Argument("play", "Such as 8/5 6/5, bar/22 or 6/off", "play", required=True)
-SWITCH = Argument("setting", "on if left out", "switch")
 _TABLE = Argument("table", "A table's number, if you only watch", "integer")
 _PLAYS_A_PAGE = 60
 
 
 @command("roll", "play", "Roll the dice. From the crew it means: I am not doubling.", short=("r",), cost=None)
 async def roll(call: Call) -> Message | None:
-    member = call.member.id
-    runner = await decide(call, lambda state, _: turns.roll(state.table, member), ("roll", "window"))
+    runner, member = call.own_table(), call.member.id
+    following = await decide(call, lambda state, _: turns.roll(state.table, member), ("roll", "window"))
     table = runner.table
     if table.game and table.huddle.asked and table.game.mover == member and len(table.members) > 1:
         return said("The dice are rolled as soon as the crew has had its chance to double.")
-    return None
+    return following
 
 
 @command("move", "play", "Move the checkers.", PLAY, short=("m",), cost=None)
-async def move(call: Call, play: str) -> None:
+async def move(call: Call, play: str) -> Message | None:
     def act(state: TableState, seconds: float | None) -> Table:
         return turns.move(state.table, call.member.id, picked(call, state.table, play), seconds)
 
-    await decide(call, act, ("move",))
+    return await decide(call, act, ("move",))
 
 
 @command(
@@ -87,7 +86,7 @@ async def board(call: Call, form: str | None = None, table: int | None = None) -
     state = call.watched_table(table).state
     if state.table.game is None:
         return table_words.card(state)
-    message = turn_words.turn(state, ping=False)
+    message = replace(turn_words.turn(state, ping=False), table=state.number)
     if form and isinstance(message.picture, Scene):
         return replace(message, lines=(line(words.describe(message.picture)),), picture=None)
     return message

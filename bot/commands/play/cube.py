@@ -3,8 +3,8 @@
 from bot.chat.message import Message, one_line, said
 from bot.clubs.call import Call
 from bot.commands import command
-from bot.commands.arguments import Argument
-from bot.commands.play.checkers import SWITCH
+from bot.commands.arguments import SWITCH, Argument
+from bot.commands.lobby.challenging import challenge_meant, decline_challenge
 from bot.commands.play.deciding import decide, existed
 from bot.tables.state import TableState
 from engine import turns
@@ -17,30 +17,32 @@ _LOSSES = ("single", "gammon", "backgammon")
 
 
 @command("double", "play", "Double, before your side rolls.", short=("x",), cost=None)
-async def double(call: Call) -> None:
-    await decide(call, lambda state, seconds: turns.double(state.table, call.member.id, seconds), ("window",))
+async def double(call: Call) -> Message | None:
+    return await decide(
+        call, lambda state, seconds: turns.double(state.table, call.member.id, seconds), ("window",)
+    )
 
 
 @command("take", "play", "Take a double, and own the cube.", _WHOSE, short=("t",), cost=None)
-async def take(call: Call, member: str | None = None) -> None:
-    await _answer(call, "take", member)
+async def take(call: Call, member: str | None = None) -> Message | None:
+    return await _answer(call, "take", member)
 
 
 @command("drop", "play", "Drop a double, and pay the cube's value.", _WHOSE, short=("pass",), cost=None)
-async def drop(call: Call, member: str | None = None) -> None:
-    await _answer(call, "drop", member)
+async def drop(call: Call, member: str | None = None) -> Message | None:
+    return await _answer(call, "drop", member)
 
 
 @command(
     "beaver", "play", "Take and redouble at once, keeping the cube, if the table allows.", _WHOSE, cost=None
 )
-async def beaver(call: Call, member: str | None = None) -> None:
-    await _answer(call, "beaver", member)
+async def beaver(call: Call, member: str | None = None) -> Message | None:
+    return await _answer(call, "beaver", member)
 
 
 @command("hold", "play", "From the crew: make the team's next roll wait for you.", short=("h",))
-async def hold(call: Call) -> None:
-    await decide(call, lambda state, _: turns.hold(state.table, call.member.id))
+async def hold(call: Call) -> Message | None:
+    return await decide(call, lambda state, _: turns.hold(state.table, call.member.id))
 
 
 @command("follow", "play", "From the crew: have your cube copy the captain's.", SWITCH)
@@ -55,26 +57,30 @@ async def follow(call: Call, setting: bool = True) -> Message:
     "Offer to resign your cube, or as the box every cube.",
     Argument("loss", "single if left out", choices=_LOSSES),
 )
-async def resign(call: Call, loss: str = "single") -> None:
+async def resign(call: Call, loss: str = "single") -> Message | None:
     multiple = _LOSSES.index(loss) + 1
-    await decide(call, lambda state, _: turns.resign(state.table, call.member.id, multiple), ("window",))
+    return await decide(
+        call, lambda state, _: turns.resign(state.table, call.member.id, multiple), ("window",)
+    )
 
 
 @command("accept", "play", "Accept a resignation.", _WHOSE, cost=None)
-async def accept(call: Call, member: str | None = None) -> None:
-    await _answer(call, "accept", member)
+async def accept(call: Call, member: str | None = None) -> Message | None:
+    return await _answer(call, "accept", member)
 
 
-@command("decline", "play", "Decline a resignation, and play on.", _WHOSE, cost=None)
-async def decline(call: Call, member: str | None = None) -> None:
-    await _answer(call, "decline", member)
+@command("decline", "play", "Decline a resignation and play on, or refuse a challenge.", _WHOSE, cost=None)
+async def decline(call: Call, member: str | None = None) -> Message | None:
+    if challenge := challenge_meant(call):
+        return await decline_challenge(call, challenge)
+    return await _answer(call, "decline", member)
 
 
-async def _answer(call: Call, reply: turns.Reply, whose: str | None) -> None:
+async def _answer(call: Call, reply: turns.Reply, whose: str | None) -> Message | None:
     def act(state: TableState, seconds: float | None) -> Table:
         return turns.answer(state.table, call.member.id, reply, _cubes(call, state, reply, whose), seconds)
 
-    await decide(call, act, ("cube", "resignation"))
+    return await decide(call, act, ("cube", "resignation"))
 
 
 def _cubes(call: Call, state: TableState, reply: turns.Reply, whose: str | None) -> list[str]:

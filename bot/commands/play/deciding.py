@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
+from bot.chat.message import Message
 from bot.chat.requests import Request
 from bot.clubs.call import Call
+from bot.commands.lobby import slow
 from bot.tables.runner import Runner
 from bot.tables.state import TableState
+from bot.wording.slow import more_waiting
 from bot.wording.turn import decision_for_all, status
 from engine import notation, turns
 from engine.game import Game
@@ -16,9 +19,10 @@ from engine.waiting import Wait, turn_of, waiting
 Act = Callable[[TableState, float | None], Table]  # is given the member's thinking time
 
 
-async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Runner:
+async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Message | None:
     """`answers` are the kinds of decision that the command can be meant for."""
     runner, member = call.own_table(), call.member.id
+    came_by_next = member in runner.state.shown_next
 
     def step(state: TableState) -> TableState:
         game = turns.live_game(state.table, member)
@@ -38,7 +42,16 @@ async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Runner:
         return state.at(table)
 
     await call.change(runner, step)
-    return runner
+    return _what_next(call, runner, came_by_next) if runner.state.slow else None
+
+
+def _what_next(call: Call, runner: Runner, came_by_next: bool) -> Message | None:
+    """Whoever came by `/next` is not looking at the table's own posts."""
+    member = call.member.id
+    if runner.state.waits_for(member):
+        return slow.ready_to_play(runner, member) if came_by_next else None
+    others = len(call.club.tables.waiting_for(member))
+    return more_waiting(runner.number, others) if others or came_by_next else None
 
 
 def check_fresh(request: Request, game: Game) -> None:

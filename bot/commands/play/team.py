@@ -16,11 +16,11 @@ from engine.table import Table
 @command(
     "suggest", "play", "From the crew: show a play to the team alone.", PLAY, short=("s",), discreet=True
 )
-async def suggest(call: Call, play: str) -> None:
+async def suggest(call: Call, play: str) -> Message | None:
     def act(state: TableState, seconds: float | None) -> Table:
         return turns.suggest(state.table, call.member.id, picked(call, state.table, play), seconds)
 
-    await decide(call, act, ("move",))
+    return await decide(call, act, ("move",))
 
 
 @command("suggestions", "play", "See the crew's suggestions for this roll. For the team.")
@@ -39,7 +39,7 @@ async def suggestions(call: Call) -> Message:
     short=("a",),
     cost=None,
 )
-async def adopt(call: Call, member: str | None = None) -> None:
+async def adopt(call: Call, member: str | None = None) -> Message | None:
     def act(state: TableState, seconds: float | None) -> Table:
         turns.team_game(state.table, call.member.id)
         typed = member and member.removeprefix("@").casefold()
@@ -53,7 +53,7 @@ async def adopt(call: Call, member: str | None = None) -> None:
             raise Refusal("Name whose suggestion to adopt. `/suggestions` shows what there is for this roll.")
         return turns.move(state.table, call.member.id, plays.pop(), seconds)
 
-    await decide(call, act, ("move",))
+    return await decide(call, act, ("move",))
 
 
 @command(

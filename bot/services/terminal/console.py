@@ -17,6 +17,7 @@ from bot.services.terminal import screen
 from bot.services.terminal.keyboard import input_lines
 from engine.cubes import BOX
 from engine.formats import xgid
+from engine.game import MatchScore
 
 CLUB = "console"
 
@@ -58,7 +59,7 @@ class Console(Service):
         if reply.message:
             self._message("lobby" if reply.public or not name else f"@{name}", reply.message)
         await clubs.settled()
-        if table := clubs.table_meant(CLUB, name):
+        for table in clubs.tables(CLUB):
             self._table(table)
         self._show({"type": "done", "ok": reply.ok}, None)
         return reply
@@ -106,7 +107,7 @@ def _table_object(table: TableView) -> dict[str, Any]:
     owners = {None: "centre", BOX: "box"}
     # A crew member's window is no decision that is owed, until the table waits for nothing else.
     waits = [wait for wait in table.waiting if wait.kind != "window"] or table.waiting
-    kinds = {"window": "roll", "resignation": "cube"}
+    kinds = {"window": "roll", "resignation": "cube", "settlement": "cube"}
     return {
         "type": "table",
         "table": str(table.number),
@@ -117,7 +118,27 @@ def _table_object(table: TableView) -> dict[str, Any]:
         "waiting": [
             {"member": wait.player, "for": kinds.get(wait.kind, wait.kind)}
             | ({"cube": wait.cube} if wait.cube else {})
-            | ({"resignation": True} if wait.kind == "resignation" else {})
+            | ({wait.kind: True} if wait.kind in ("resignation", "settlement") else {})
             for wait in waits
         ],
+        "clock": _clock_object(table),
+        "match": _match_object(table),
+        "event": table.event,
+        "reserved": list(table.reserved),
     }
+
+
+def _clock_object(table: TableView) -> dict[str, Any] | None:
+    if not (reserves := table.reserves):
+        return None
+    left = {member: round(reserves.of(member), 3) for member in (*table.members, *table.reserved)}
+    return {"delay": reserves.control.delay, "reserve": left}
+
+
+def _match_object(table: TableView) -> dict[str, Any] | None:
+    if not table.options.match:
+        return None
+    standing = table.match.standing if table.match else MatchScore(table.options.match)
+    players = table.match.players if table.match else (*table.order, *table.reserved)
+    score = dict(zip(players, standing.score, strict=False))
+    return {"length": standing.length, "score": score, "crawford": standing.crawford}

@@ -1,4 +1,4 @@
-"""Gives every service's notes one form: a kind, a space and a key as JSON, and a value as JSON."""
+"""A club's uptime, its members' absences and pings, and one form for every service's notes."""
 
 import json
 
@@ -12,6 +12,23 @@ _NOTES = sa.table("service_notes", sa.column("service"), sa.column("key"), sa.co
 
 
 def upgrade() -> None:
+    op.add_column("clubs", sa.Column("uptime", sa.Double, nullable=False, server_default="0"))
+    op.add_column("members", sa.Column("notify", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("members", sa.Column("notified_at", sa.Double, nullable=False, server_default="0"))
+    op.create_table(
+        "absences",
+        sa.Column("club_id", sa.Integer, nullable=False),
+        sa.Column("member", sa.Text, nullable=False),
+        sa.Column("since", sa.Double, nullable=False),
+        sa.Column("until", sa.Double, nullable=False),
+        sa.PrimaryKeyConstraint("club_id", "member", "since", name="pk_absences"),
+        sa.ForeignKeyConstraint(["club_id"], ["clubs.id"], name="fk_absences_club_id"),
+    )
+    _rewrite_notes()
+
+
+def _rewrite_notes() -> None:
+    """A note's key becomes its kind, a space and a key as JSON, and its value becomes JSON."""
     connection = op.get_bind()
     theirs = _NOTES.c.service.in_(("discord", "matrix"))
     notes = connection.execute(sa.select(_NOTES).where(theirs)).all()

@@ -1,0 +1,29 @@
+"""Who is away, and how many days each member has left. Times are the club's uptime."""
+
+import math
+from collections.abc import Sequence
+
+from bot.chat.message import counted
+from engine.refusal import Refusal
+from engine.reserves import Absence
+from engine.time_control import DAY
+
+_YEAR = 365 * DAY
+
+
+def days_left(periods: Sequence[Absence], allowed: float, now: float) -> float:
+    """Of those allowed in any 365 days. What is left of a running absence has not been used yet."""
+    used = sum(max(min(until, now) - max(since, now - _YEAR), 0) for since, until in periods)
+    return max(allowed - used / DAY, 0)
+
+
+def away_for(periods: Sequence[Absence], days: float, allowed: float, now: float) -> list[Absence]:
+    """A member's absences once they are away for `days` from now. Zero brings them back."""
+    left = days_left(periods, allowed, now)
+    if days < 0:
+        raise Refusal("Give the number of days that you will be away, or 0 when you are back.")
+    if days > left + 1e-6:
+        most = counted(math.floor(left), "day")
+        raise Refusal(f"You have {most} away left, of the {allowed:g} that a member has in any year.")
+    past = [(since, min(until, now)) for since, until in periods if since < now and until > now - _YEAR]
+    return [*past, (now, now + days * DAY)] if days else past

@@ -1,0 +1,97 @@
+"""Playing many slow tables in one sitting, and going away from them."""
+
+import contextlib
+from dataclasses import replace
+
+from bot.chat.message import Message, line, prose, said
+from bot.clubs import absences
+from bot.clubs.call import Call
+from bot.commands import command
+from bot.commands.arguments import Argument
+from bot.tables.runner import Runner, Step
+from bot.wording import durations, invitations
+from bot.wording import slow as words
+from bot.wording import turn as turn_words
+from bot.wording.table import label
+from engine.refusal import Refusal
+from storage import absences as stored
+
+_NOTHING = "No table waits for you. `/challenge clock:daily` looks for a slow game."
+
+
+@command("turns", "lobby", "List the tables that wait for you, most urgent first.")
+async def turns(call: Call) -> Message:
+    tables, member = call.club.tables, call.member.id
+    waiting = [(runner.state, runner.seconds_left(member)) for runner in tables.waiting_for(member)]
+    message = words.turns(waiting, member) if waiting else said(_NOTHING)
+    invited = [
+        line(
+            label(r.state),
+            f" keeps a seat for you: {invitations.terms(r.state)}. ",
+            prose(f"`/sit {r.number}`"),
+        )
+        for r in tables.reserved_for(member)
+    ]
+    return replace(message, lines=(*message.lines, *invited))
+
+
+@command(
+    "next", "lobby", "Show the most urgent table that waits for you, ready to play.", short=("n",), cost=None
+)
+async def next_table(call: Call) -> Message:
+    tables, member = call.club.tables, call.member.id
+    if not (waiting := tables.waiting_for(member)):
+        call.spend("commands")
+        return said(_NOTHING)
+    first = waiting[0]
+    if member in first.state.shown_next:  # only a new table is paced by the other side
+        call.spend("commands")
+    for runner in tables.of(member):
+        if (member in runner.state.shown_next) != (runner is first):
+            await runner.change(_showing(member, shown=runner is first))
+    message = ready_to_play(first, member)
+    if call.request.table in (None, first.number) or call.request.decision:
+        return message
+    elsewhere = prose(f"A command typed here means table {call.request.table}. Add `table:{first.number}`.")
+    return replace(message, small=(*message.small, elsewhere))
+
+
+@command(
+    "away",
+    "lobby",
+    "Stop your clocks at slow tables for some days.",
+    Argument("days", "How many, from now; 0 when you are back", "number"),
+)
+async def away(call: Call, days: float | None = None) -> Message:
+    club, member = call.club, call.member.id
+    allowed, now = club.settings.away_days, club.uptime()
+    if days is not None:
+        was_away = club.away_until(member)
+        periods = absences.away_for(club.absences.get(member, ()), days, allowed, now)
+        await call.write(lambda connection: stored.put(connection, club.id, member, periods))
+        club.absences[member] = periods
+        for runner in club.tables.of(member):
+            if runner.state.slow and (days or was_away):
+                with contextlib.suppress(Refusal):  # it closed in the same instant
+                    await runner.change(lambda s: s.remarking(words.away(s, member, club.away_until(member))))
+    left = absences.days_left(club.absences.get(member, ()), allowed, now)
+    if until := club.away_until(member):
+        return said(
+            f"Your slow clocks stand still until {durations.date(until)}. `/away 0` ends that sooner."
+        )
+    return said(
+        f"Your slow clocks run. `/away DAYS` stops them: you have {left:.3g} of {allowed:g} days left."
+    )
+
+
+def ready_to_play(runner: Runner, member: str) -> Message:
+    """A table's turn, as an answer to one member."""
+    left = runner.seconds_left(member)
+    heading = line(label(runner.state), f" · {durations.dial(left)} left" if left is not None else "")
+    return replace(turn_words.turn(runner.state, ping=False), lines=(heading,), table=runner.number)
+
+
+def _showing(member: str, *, shown: bool) -> Step:
+    return lambda state: replace(
+        state, shown_next=(*(other for other in state.shown_next if other != member), *[member] * shown)
+    )
