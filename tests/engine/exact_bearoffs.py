@@ -9,8 +9,12 @@ from itertools import combinations_with_replacement, product
 
 import numpy as np
 
+from tests import gnubg
+
 SIDES = [side for count in range(4) for side in combinations_with_replacement(range(1, 7), count)]
 INDEX = {side: index for index, side in enumerate(SIDES)}
+ENDINGS = list(product(SIDES[1:], repeat=2))
+OWNERS = {"centre": None, "mover": 0, "opponent": 1}
 THROWS = list(product(range(1, 7), repeat=2))
 
 
@@ -71,3 +75,29 @@ class Solution:
                     )
             if np.array_equal(before, best):
                 return list(zip(rolled, takes, best, strict=True))
+
+
+def solution(position):
+    """For a position's rules and score. Player 0 is its mover."""
+    away = [position.length - score for score in position.score]
+
+    def worth(winner, cube):
+        if not position.length:
+            return -cube if winner else cube
+        ours, theirs = away[0] - cube * (winner == 0), away[1] - cube * (winner == 1)
+        if min(ours, theirs) <= 0:
+            return 1 if ours <= 0 else -1
+        before_crawford, after_crawford, _ = _match_equities()
+        if 1 not in away:
+            return 2 * before_crawford[ours - 1][theirs - 1] - 1
+        return (2 * after_crawford[max(ours, theirs) - 1] - 1) * (1 if theirs == 1 else -1)
+
+    def live(player, cube):
+        return cube < position.max_cube and not position.crawford and not 0 < away[player] <= cube
+
+    return Solution(worth, live)
+
+
+@cache
+def _match_equities():
+    return gnubg.script("answer(gnubg.met(25))", None)[0]

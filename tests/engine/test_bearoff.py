@@ -1,6 +1,5 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import product
 from random import Random
 
 import pytest
@@ -13,11 +12,9 @@ from engine.formats import xgid
 from engine.plays import legal_plays
 from engine.position import Position
 from tests import gnubg
-from tests.engine.exact_bearoffs import INDEX, SIDES, Solution
+from tests.engine.exact_bearoffs import ENDINGS, INDEX, OWNERS, solution
 from tests.engine.landmarks import board
 
-OWNERS = {"centre": None, "mover": 0, "opponent": 1}
-ENDINGS = list(product(SIDES[1:], repeat=2))
 MONEY = [
     {"max_cube": 8},
     {"cube": 16, "owner": "mover", "jacoby": True, "beavers": True},
@@ -28,31 +25,6 @@ MATCHES = [
     {"length": 5, "score": (1, 4)},
     {"length": 5, "score": (4, 2), "crawford": True},
 ]
-
-
-@pytest.fixture(scope="module")
-def match_equities():
-    return gnubg.script("answer(gnubg.met(25))", None)[0]
-
-
-def solution(position, match_equities=None):
-    away = [position.length - score for score in position.score]
-
-    def worth(winner, cube):
-        if not position.length:
-            return -cube if winner else cube
-        ours, theirs = away[0] - cube * (winner == 0), away[1] - cube * (winner == 1)
-        if min(ours, theirs) <= 0:
-            return 1 if ours <= 0 else -1
-        before_crawford, after_crawford, _ = match_equities
-        if 1 not in away:
-            return 2 * before_crawford[ours - 1][theirs - 1] - 1
-        return (2 * after_crawford[max(ours, theirs) - 1] - 1) * (1 if theirs == 1 else -1)
-
-    def live(player, cube):
-        return cube < position.max_cube and not position.crawford and not 0 < away[player] <= cube
-
-    return Solution(worth, live)
 
 
 def check(stakes, exact, endings):
@@ -101,9 +73,9 @@ def test_money_endings_agree_with_an_independent_solution(rules):
 
 @gnubg.needs_gnubg
 @pytest.mark.parametrize("rules", MATCHES)
-def test_match_endings_agree_with_an_independent_solution(rules, match_equities):
+def test_match_endings_agree_with_an_independent_solution(rules):
     stakes = Position(board({}, {}), **rules)
-    check(stakes, solution(stakes, match_equities), Random(2).sample(ENDINGS, 30))
+    check(stakes, solution(stakes), Random(2).sample(ENDINGS, 30))
 
 
 @pytest.mark.parametrize(
