@@ -27,7 +27,7 @@ ROLLS = tuple(WAYS)
 # A play goes on to the next ply if it ranks this high and this near the best. `tests.bench.accuracy` shows
 # what they buy, and `tests.bench.review` what they cost.
 _LIKELY = 5, 0.08
-_CLOSE = 3, 0.02
+_CLOSE = 2, 0.02
 _ALWAYS_LIKELY = 3  # so that the best play has rivals to be measured against
 _NEAR_A_DOUBLE = 0.1
 
