@@ -1,0 +1,1 @@
+"""Leagues, knockouts and Swiss events: who plays whom, what follows from a result, and the standings."""
