@@ -71,21 +71,37 @@ class Review:
         return sorted(mistakes, key=lambda each: -each.loss)[:count]
 
 
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What one decision adds to its game's review."""
+
+    judgement: Judgement | None = None
+    luck: float = 0.0  # of side 0
+    equity: float | None = None  # of side 0
+
+
 def review(transcript: Transcript, threads: int = 1, progress: Callable[[], None] = lambda: None) -> Review:
     """Judge a game, calling `progress` for each decision. Any number of threads gives the same result."""
 
-    def examine(decision: Decision) -> _Finding:
+    def counted(decision: Decision) -> Finding:
         finding = _examine(decision)
         progress()
         return finding
 
-    decisions = transcript.decisions
     if threads == 1:  # a new thread would start with the library's caches empty
-        findings = list(map(examine, decisions))
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            findings = list(pool.map(examine, decisions))
-    uncounted = set(_uncounted_plays(decisions))
+        return concluded(transcript, list(map(counted, transcript.decisions)))
+    with ThreadPoolExecutor(threads) as pool:
+        return concluded(transcript, list(pool.map(counted, transcript.decisions)))
+
+
+def examine(decisions: Sequence[Decision]) -> list[Finding]:
+    """The slow part of a review. Each decision stands alone, so a game can be examined a few at a time."""
+    return list(map(_examine, decisions))
+
+
+def concluded(transcript: Transcript, findings: Sequence[Finding]) -> Review:
+    """The review of a game, from a finding for each of its decisions."""
+    uncounted = set(_uncounted_plays(transcript.decisions))
     judgements = [
         replace(found.judgement, measured=False) if index in uncounted else found.judgement
         for index, found in enumerate(findings)
@@ -122,27 +138,18 @@ def total(reviews: Iterable[Review]) -> tuple[Performance, ...]:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class _Finding:
-    judgement: Judgement | None = None
-    luck: float = 0.0  # of side 0
-    equity: float | None = None  # of side 0
-
-
-def _examine(decision: Decision) -> _Finding:
+def _examine(decision: Decision) -> Finding:
     if decision.choice == "resign":
-        return _Finding()
+        return Finding()
     if decision.choice != "play":
-        return _Finding(judge(decision))
+        return Finding(judge(decision))
     position, play = decision.position, decision.play
     judgement = judge(decision) if play else None
     if decision.suggested:
-        return _Finding(judgement)
+        return Finding(judgement)
     equity = dict(judgement.options)[play] if judgement and play else evaluator.outlook(position)[0]
     sign = -1 if decision.side else 1
-    return _Finding(
-        judgement, sign * evaluator.luck(position, opening=position.board == START), sign * equity
-    )
+    return Finding(judgement, sign * evaluator.luck(position, opening=position.board == START), sign * equity)
 
 
 def _uncounted_plays(decisions: Sequence[Decision]) -> Iterator[int]:

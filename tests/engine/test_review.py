@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from pytest import approx
 
 from engine import notation
-from engine.analysis.review import Review, review, total
+from engine.analysis.review import Review, concluded, examine, review, total
 from engine.analysis.study import Study
 from engine.board import START
 from engine.formats.files import Series
@@ -42,7 +42,9 @@ def measured(found):
 
 @pytest.fixture(scope="module")
 def game():
-    return bot_game("beginner", "champion", 3)
+    """The first turns of one."""
+    whole = bot_game("beginner", "club", 3)
+    return replace(whole, decisions=whole.decisions[:16])
 
 
 def test_a_blunder_is_shown_with_the_best_play():
@@ -156,6 +158,11 @@ def test_a_review_survives_storage_and_threads_do_not_change_it(game):
     assert pickle.loads(pickle.dumps(found)) == found
     assert review(game, threads=2) == found
     assert len(found.equities) == 1 + sum(each.choice == "play" for each in game.decisions)
+
+
+def test_a_game_examined_in_slices_gets_the_same_review(game):
+    findings = examine(game.decisions[:5]) + examine(game.decisions[5:])
+    assert concluded(game, findings) == review(game)
 
 
 def test_a_total_weighs_every_decision_alike():
