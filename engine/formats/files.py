@@ -89,8 +89,16 @@ def find_player(names: Mapping[str, str], text: str) -> str:
 
 def match_file(games: Sequence[Record], member: str | None = None) -> str:
     """A match, or one game. Of a chouette it holds `member`'s game against the box, or else the captain's."""
-    duels = (replay.duel(game, member if member and len(game.order) > 2 else game.order[1]) for game in games)
-    return mat.write([_renamed(duel, names(game)) for duel, game in zip(duels, games, strict=True)])
+    return mat.write([_renamed(_duel(game, member), names(game)) for game in games])
+
+
+def left_out(games: Sequence[Record], member: str | None = None) -> list[str]:
+    """A sentence for each thing that their `match_file` cannot hold."""
+    return mat.left_out([_duel(game, member) for game in games])
+
+
+def _duel(game: Record, member: str | None) -> Transcript:
+    return replay.duel(game, member if member and len(game.order) > 2 else game.order[1])
 
 
 def _renamed(game: Transcript, names: Mapping[str, str]) -> Transcript:

@@ -7,8 +7,7 @@ import pytest
 from engine import record, replay, turns
 from engine.cubes import BOX
 from engine.customs import USUAL
-from engine.formats import mat
-from engine.formats.mat.writer import left_out
+from engine.formats import files, mat
 from engine.news import Ended
 from engine.verify import Unsound, verify
 from tests.bench.mat_import import faults_of
@@ -128,10 +127,10 @@ def test_a_raccoon_is_reviewed_as_a_take_and_its_answer_as_one_to_a_redouble():
     ],
 )
 def test_an_export_says_what_it_had_to_leave_out(game, said, in_file):
-    duels = [replay.duel(GAMES[game](), "bo")]
+    games = [GAMES[game]()]
 
-    assert all(word in gap for word, gap in zip(said, left_out(duels), strict=True))
-    assert mat.read(mat.write(duels).encode())[0].points["bo"] == in_file
+    assert all(word in gap for word, gap in zip(said, files.left_out(games, "bo"), strict=True))
+    assert files.read(files.match_file(games, "bo").encode()).points("bo") == in_file
 
 
 @needs_gnubg

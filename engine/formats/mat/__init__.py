@@ -2,6 +2,6 @@
 
 from engine.formats.mat.reader import read
 from engine.formats.mat.text import MAX_BYTES
-from engine.formats.mat.writer import write
+from engine.formats.mat.writer import left_out, write
 
-__all__ = ["MAX_BYTES", "read", "write"]
+__all__ = ["MAX_BYTES", "left_out", "read", "write"]
