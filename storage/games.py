@@ -3,7 +3,7 @@
 import contextlib
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from sqlalchemy import Row, Select, bindparam, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import record as records
+from engine.analysis.participation import walked_out
 from engine.news import Suggestion
 from engine.record import Record
 from engine.refusal import Refusal
@@ -64,7 +65,10 @@ async def add(
     suggestions: Sequence[Suggestion],
     at: float,
 ) -> None:
-    """Stores a game and the job of measuring it, and adds its dice to the totals of its members."""
+    """Stores a game and the job of measuring it, and adds its dice to the totals of its members.
+
+    An assisted game counts for neither: a decision taken back was made again with the coming dice known.
+    """
     row = {
         "id": record.game,
         "club_id": club,
@@ -75,14 +79,15 @@ async def add(
         **written(record, suggestions),
     }
     seq = (await connection.execute(insert(games).returning(games.c.seq), row)).scalar_one()
-    turns = [roll.dice for roll in record.rolls if roll.kind == "turn"]
-    dice = Counter(FACES[die - 1] for roll in record.rolls for die in roll.dice)
+    rolls = () if record.assisted else record.rolls
+    turns = [roll.dice for roll in rolls if roll.kind == "turn"]
+    dice = Counter(FACES[die - 1] for roll in rolls for die in roll.dice)
     dice.update(turns=len(turns), doubles=sum(first == second for first, second in turns))
     whose = {"club": club, "players": [seed.member for seed in record.seeds]}
     more = {f"more_{total}": dice[total] for total in _DICE_TOTALS}
     ids = (await connection.execute(_ADD_DICE, whose | more)).scalars()
     await connection.execute(insert(players), [{"member_id": id, "game_seq": seq} for id in ids])
-    if not record.void:
+    if not (record.void or record.assisted):
         await connection.execute(insert(measuring_jobs), {"game_seq": seq, "club_id": club})
 
 
@@ -103,11 +108,27 @@ async def get(connection: AsyncConnection, id: str) -> StoredGame | None:
 
 async def latest(connection: AsyncConnection, club: int, member: int | None, limit: int) -> list[StoredGame]:
     """A club's last games, or one member's, newest first."""
-    if member is None:
-        query = _GAMES.where(games.c.club_id == club).order_by(games.c.seq.desc())
-    else:
-        query = played_by(member).order_by(players.c.game_seq.desc())
-    return await _first(connection, query, limit)
+    return await _first(connection, _newest_first(club, member), limit)
+
+
+async def last_for(connection: AsyncConnection, club: int, member: int, player: str) -> StoredGame | None:
+    """The game that a member means if they name none: their last, or else the club's.
+
+    It is never one that they walked out of. `player` is their id in the chat.
+    """
+    for whose in (member, None):
+        query = _newest_first(club, whose)
+        if found := await _first(connection, query, 1, lambda game: not walked_out(game.record, player)):
+            return found[0]
+    return None
+
+
+async def page(
+    connection: AsyncConnection, club: int, member: int | None, offset: int, limit: int
+) -> tuple[list[StoredGame], bool]:
+    """A page of what `latest` lists, and whether there are older games. A damaged one leaves a gap."""
+    rows = (await connection.execute(_newest_first(club, member).offset(offset).limit(limit + 1))).all()
+    return readable(rows[:limit]), len(rows) > limit
 
 
 async def after(connection: AsyncConnection, seq: int, limit: int) -> list[StoredGame]:
@@ -124,6 +145,12 @@ _GAMES = select(*games.c["seq", "id", "club_id", "table_number", "record", "sugg
 
 def played_by(member: int) -> Select[*tuple[Any, ...]]:
     return _GAMES.join(players).where(players.c.member_id == member)
+
+
+def _newest_first(club: int, member: int | None) -> Select[*tuple[Any, ...]]:
+    if member is None:
+        return _GAMES.where(games.c.club_id == club).order_by(games.c.seq.desc())
+    return played_by(member).order_by(players.c.game_seq.desc())
 
 
 def written(record: Record, suggestions: Sequence[Suggestion]) -> dict[str, str]:
@@ -158,14 +185,17 @@ def readable(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[StoredGame]:
 
 
 async def _first(
-    connection: AsyncConnection, query: Select[*tuple[Any, ...]], limit: int
+    connection: AsyncConnection,
+    query: Select[*tuple[Any, ...]],
+    limit: int,
+    counts: Callable[[StoredGame], bool] = lambda game: True,
 ) -> list[StoredGame]:
     """Later games make up for damaged ones, so that a short list always means that there are no more."""
     found: list[StoredGame] = []
     seen = 0
     while wanted := limit - len(found):
         rows = (await connection.execute(query.offset(seen).limit(wanted))).all()
-        found += readable(rows)
+        found += filter(counts, readable(rows))
         seen += len(rows)
         if len(rows) < wanted:
             break

@@ -1,7 +1,10 @@
 """Whether a member's dice look like fair ones."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import erfc, exp, pi, sqrt
+
+from engine.record import Record
 
 FACES = 6
 ENOUGH_DICE = 30
@@ -15,6 +18,18 @@ class DiceTally:
     faces: tuple[int, ...] = (0,) * FACES  # how many ones, twos and so on
     turns: int = 0
     doubles: int = 0
+
+    @staticmethod
+    def of(throws: Sequence[Sequence[int]]) -> "DiceTally":
+        """A throw of two dice is a turn's.
+
+        >>> DiceTally.of([(3,), (6, 6), (3, 1)])
+        DiceTally(faces=(1, 0, 2, 0, 0, 2), turns=2, doubles=1)
+        """
+        dice = [die for throw in throws for die in throw]
+        turns = [throw for throw in throws if len(throw) == 2]
+        faces = tuple(dice.count(face) for face in range(1, FACES + 1))
+        return DiceTally(faces, len(turns), sum(first == second for first, second in turns))
 
     @property
     def dice(self) -> int:
@@ -50,3 +65,18 @@ class DiceTally:
     def looks_fair(self) -> bool:
         """The verdict, which means nothing while there are too few."""
         return self.p_value > FAIR_ABOVE
+
+
+def by_side(records: Iterable[Record], player: str) -> tuple[DiceTally, DiceTally]:
+    """The dice of the player's side, and of their opponents'. Each side has one die of an opening roll."""
+    throws: dict[bool, list[Sequence[int]]] = {True: [], False: []}
+    for record in records:
+        box, *others = record.order
+        with_box = player == box or (player == others[-1] and record.rules.has_partner(len(record.order)))
+        for roll in record.rolls:
+            if roll.kind == "opening":
+                throws[with_box].append(roll.dice[:1])
+                throws[not with_box].append(roll.dice[1:])
+            elif roll.kind == "turn":
+                throws[(roll.roller == box) == with_box].append(roll.dice)
+    return DiceTally.of(throws[True]), DiceTally.of(throws[False])
