@@ -39,10 +39,9 @@ async def test_an_answer_to_a_double_is_a_turn_of_its_own_and_stops_the_doublers
     await club.do("ann", "/double")
 
     assert await think(club, 30) == "bo"
-    while club.table().mover == "ann":
-        await think(club, 3)
+    assert await think(club, 3) == "ann"  # whose dice the take has rolled
 
-    assert reserves(club) == {"ann": 60 - (8 + 3 + 3 - 10), "bo": 40}
+    assert reserves(club) == {"ann": 60 - (8 + 3 - 10), "bo": 40}
 
 
 async def test_a_box_that_answers_two_cubes_is_charged_once(club):
@@ -139,7 +138,8 @@ async def test_a_broken_connection_costs_no_reserve_and_refunds_none(club):
     await club.wait(HOUR)
     club.app.inbox.connected()
 
-    assert reserves(club)[await think(club, 10)] == 30
+    mover = await think(club, 10)
+    assert reserves(club)[mover] == 30
 
 
 async def test_a_clock_starts_only_when_its_board_has_arrived(tmp_path):

@@ -141,8 +141,8 @@ async def test_a_slow_table_that_waits_closes_after_a_week_however_often_the_bot
 
 
 async def test_a_slow_chouette_plays_on_with_one_who_follows_and_one_who_does_not(club):
-    await club.start("ann", "bo", "cy", "di", options="clock:daily")
-    await club.do("di", "/follow off")
+    *_, wilful = await club.start("ann", "bo", "cy", "di", options="clock:daily")
+    await club.do(wilful, "/follow off")
     waited, games = set(), []
 
     while len(games) < 4:
@@ -159,11 +159,11 @@ async def test_a_slow_chouette_plays_on_with_one_who_follows_and_one_who_does_no
         assert club.table().position.dice or club.table().mover == box
         await club.play_until(box, "roll")
         await club.do(box, "/double")
-        assert {wait.player for wait in club.table().waiting} == {captain, *{"di"} & set(crew)}
+        assert {wait.player for wait in club.table().waiting} == {captain, *{wilful} & set(crew)}
         for wait in club.table().waiting:
             await club.do(wait.player, "/drop")
 
-    assert waited == {"di"}
+    assert waited == {wilful}
     assert sum(club.runner().table.sheet.totals.values()) == 0
     for game in games:
         assert "is sound" in await club.do("ann", f"/verify {game}")
