@@ -3,7 +3,6 @@
 Rows are copied into a new file, so what is left out never touches its pages.
 """
 
-import asyncio
 import contextlib
 import logging
 import os
@@ -39,13 +38,6 @@ async def make(url: str, target: Path, keeping: Keeping) -> int:
                     games = await copying.copy(source, connection, revision, _edits(keeping))
                 draft.replace(target)
     return games
-
-
-def write(database: Path, target: Path) -> int:
-    """`make`, for a SQLite club, with no open table."""
-    stale = ("cursor", "edit ", "thread ")
-    keeping = Keeping(note=lambda service, key: service != "matrix" or not key.startswith(stale))
-    return asyncio.run(make(f"sqlite:///{database}", target, keeping))
 
 
 def _edits(keeping: Keeping) -> Edits:

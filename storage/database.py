@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import math
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any, NoReturn, TypeVar
 
@@ -26,7 +25,6 @@ _LAST_WRITES_SECONDS = 2
 class Database:
     def __init__(self, backend: Backend, shares: ownership.Shares, well: Callable[[bool], None]) -> None:
         self.well = True  # False from a failure until the next commit
-        self.well_since = -math.inf  # by the event loop's time; infinite from a failure to the next commit
         self._backend, self._shares, self._tell_well = backend, shares, well
         self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
@@ -105,7 +103,6 @@ class Database:
                 return
         if not self.well:
             self.well = True
-            self.well_since = asyncio.get_running_loop().time()
             log.info("The database is storing again")
             self._tell_well(True)
         for (_, done), result in zip(batch, results, strict=True):
@@ -130,7 +127,6 @@ class Database:
         except Unavailable as error:
             if not isinstance(error, Rejected) and self.well:
                 self.well = False
-                self.well_since = math.inf
                 log.error("The database has failed: %s. No clock runs out until it is back", error)
                 self._tell_well(False)
             raise

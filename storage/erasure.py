@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage import blots, games, jobs, rungs
+from storage import blots, games, jobs, lessons, rungs
 from storage.database import Database
 from storage.games import StoredGame
 from storage.members import StoredMember
@@ -68,6 +68,7 @@ async def erase(
     for table in (measurements, forms):
         await connection.execute(delete(table).where(table.c.member_id == member.id))
     await blots.erase(connection, member.id)
+    await lessons.erase(connection, member.id)
     entries = ladder_entries.c.member_id == member.id
     if member.points < 0:  # the entries stay with the score, so that voiding a game still corrects it
         await connection.execute(update(ladder_entries).where(entries).values(games=0))

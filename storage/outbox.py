@@ -21,9 +21,10 @@ async def owe(connection: AsyncConnection, club: int, posts: Mapping[str, str]) 
         await connection.execute(_OWE, [{"key": k, "club_id": club, "post": p} for k, p in posts.items()])
 
 
-async def owed(connection: AsyncConnection, service: str) -> list[str]:
-    query = select(outbox.c.post).join(clubs).where(clubs.c.service == service).order_by(outbox.c.seq)
-    return list((await connection.execute(query)).scalars())
+async def owed(connection: AsyncConnection, service: str) -> dict[int, str]:
+    """In order, by their rows' numbers."""
+    query = select(outbox.c["seq", "post"]).join(clubs).where(clubs.c.service == service)
+    return {row.seq: row.post for row in await connection.execute(query.order_by(outbox.c.seq))}
 
 
 async def settle(connection: AsyncConnection, keys: Sequence[str]) -> None:

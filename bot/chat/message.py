@@ -135,7 +135,11 @@ def counted(n: int, noun: str) -> str:
 
 
 def one_line(text: str, limit: int) -> str:
-    """A name with nothing in it that could break a line, drive a terminal or turn the text around."""
+    """A name with nothing in it that could break a line, drive a terminal or turn the text around.
+
+    It may go into `prose`, so a backtick becomes the accent that looks like one.
+    """
+    text = text.replace("`", "ˋ")
     text = " ".join(re.sub("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", " ", text).split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

@@ -12,3 +12,4 @@ class Settings(BaseModel):
     clocks: dict[str, float] = {}  # in place of the operator's
     away_days: float = 21  # for each member, in any 365 days
     rules: dict[str, bool | str] = {}  # the house rules of a table whose host names no others
+    daily: int | None = None  # when the daily position is posted, in minutes after midnight UTC

@@ -82,7 +82,8 @@ class Call:
         club, text = self.club.id, text or self.member.id
         if found := await self.read(lambda connection: members.get(connection, club, text)):
             return found
-        called = await self.read(lambda connection: members.called(connection, club, text.removeprefix("@")))
+        name = one_line(text.removeprefix("@"), 100)
+        called = await self.read(lambda connection: members.called(connection, club, name))
         if len(called) > 1:
             raise Refusal("Several members have that name. Mention the one you mean.")
         if not called:
@@ -92,12 +93,11 @@ class Call:
     async def finished_game(self, id: str | None) -> StoredGame:
         """From any club. With no id, the asker's last game here, or else the club's."""
         if id is None:
-            club, member = self.club.id, self.profile.id
-            latest = await self.read(lambda connection: games.latest(connection, club, member, 1))
-            latest = latest or await self.read(lambda connection: games.latest(connection, club, None, 1))
-            if not latest:
-                raise Refusal("No game has ended here yet.")
-            return latest[0]
+            club, member, player = self.club.id, self.profile.id, self.member.id
+            last = await self.read(lambda connection: games.last_for(connection, club, member, player))
+            if last is None:
+                raise Refusal("No game has been played to its end here yet.")
+            return last
         wanted = game_id(id)
         if found := await self.read(lambda connection: games.get(connection, wanted)):
             return found

@@ -17,6 +17,7 @@ from bot.chat.service import FilesRefused, Hindered, Service, Undeliverable
 from bot.delivery.drawing import Drawing
 from bot.runtime.retry import Retry
 from bot.runtime.tasks import Tasks
+from engine.refusal import Refusal
 from storage import outbox
 from storage.database import Database, Job, Unavailable
 
@@ -36,6 +37,10 @@ def storing(club: int, posts: Iterable[Post]) -> Job[None]:
     """The job that puts posts in the outbox. Hand them to `Outbox.send` once it is committed."""
     rows = {post.key: _POSTS.dump_json([post]).decode()[1:-1] for post in posts}
     return lambda connection: outbox.owe(connection, club, rows)
+
+
+def stored_post(row: str) -> Post:
+    return _POSTS.validate_json(f"[{row}]")[0]
 
 
 class Listener(Protocol):
@@ -75,11 +80,14 @@ class Outbox:
 
     async def load(self) -> None:
         """Takes up what was still owed when the program last stopped."""
-        for row in await self._database.read(lambda connection: outbox.owed(connection, self._service.name)):
+        owed = await self._database.read(lambda connection: outbox.owed(connection, self._service.name))
+        for number, row in owed.items():
             try:
-                self.send(post for post in _POSTS.validate_json(f"[{row}]") if self._service.owns(post.club))
-            except ValueError:
-                log.error("A stored message is unreadable, and is left as it is")
+                post = stored_post(row)
+            except (ValueError, Refusal):
+                log.error("Message %s of the outbox is unreadable, and is left as it is", number)
+            else:
+                self.send([post] * self._service.owns(post.club))
 
     def open(self) -> None:
         """The service can be reached."""
@@ -105,6 +113,10 @@ class Outbox:
 
     def owes(self, club: str, table: int) -> bool:
         return (club, table) in self._lanes
+
+    def waiting(self) -> int:
+        """How many posts have yet to be delivered."""
+        return sum(len(lane.posts) for lane in self._lanes.values())
 
     def trouble(self, club: str, table: int) -> str:
         """What holds a table's posts up, if anything does."""

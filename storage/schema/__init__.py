@@ -11,6 +11,7 @@ from storage.schema.fair_play import flags, forms, measurements, measuring_jobs
 from storage.schema.ladder import ladder_entries, rungs
 from storage.schema.moderation import complaints, reports, rulings
 from storage.schema.play import blots_runs, game_ids, games, players, tables
+from storage.schema.study import dailies, losses, problems, votes
 
 __all__ = [
     "FACES",
@@ -18,21 +19,25 @@ __all__ = [
     "blots_runs",
     "clubs",
     "complaints",
+    "dailies",
     "flags",
     "forms",
     "game_ids",
     "games",
     "ladder_entries",
+    "losses",
     "measurements",
     "measuring_jobs",
     "members",
     "metadata",
     "outbox",
     "players",
+    "problems",
     "reports",
     "requests",
     "rulings",
     "rungs",
     "service_notes",
     "tables",
+    "votes",
 ]

@@ -82,14 +82,14 @@ async def test_a_table_that_the_chat_will_not_serve_waits_unclocked_and_then_cat
     for _ in range(3):
         await chat.take_turn(stuck)
     await plays_on(chat, other)
-    await until(lambda: chat.trouble.tries > 20)
+    await until(lambda: chat.trouble.tries > 32)  # most of them twice: with the picture, and in words
     assert chat.runner(stuck).clocks.thinking(chat.table(stuck).waiting[0].key) is None
 
     chat.trouble, shown = None, len(chat.boards(stuck))
     await until(lambda: not chat.owes(stuck))
     (merged,) = chat.boards(stuck)[shown:]
     assert merged.table == chat.table(stuck)
-    assert merged.message.text().count(" played ") == 2
+    assert len({line for line in merged.message.text().splitlines() if " played " in line}) == 2
     assert "A turn of table 1 for the table in club club failed (try 16)" in caplog.text
     assert_no_seed(chat, caplog)
 
