@@ -19,7 +19,10 @@ from bot.config import Config
 from bot.delivery.drawing import Drawing
 from bot.delivery.outbox import Outbox
 from bot.fair_play.background import Measuring
+from bot.hosting import backups, monitoring
+from bot.hosting.monitoring import Watched
 from bot.runtime.tasks import Tasks
+from bot.runtime.time import Time
 from bot.runtime.uptime import Uptime
 from bot.runtime.workers import Workers
 from bot.runtime.world import World
@@ -28,6 +31,7 @@ from bot.tables.outcome import Outcome
 from bot.tables.referee import Referee
 from bot.tables.runner import Runner
 from bot.tables.timer import Timer
+from engine.analysis import processor
 from engine.refusal import Refusal
 from storage import clubs
 from storage.database import Database, Share
@@ -88,6 +92,7 @@ class App:
             Random: random,
         }
         dispatcher = Dispatcher(service, self.directory, database, drawing, time, retry, for_handlers)
+        self.watched = Watched(service.name, uptime, self.directory, outbox, dispatcher.answered)
         self.inbox = Inbox(notes, service, self.directory, dispatcher, outbox, drawing, uptime, tasks)
 
     @contextlib.asynccontextmanager
@@ -156,8 +161,23 @@ async def opened(
 
 async def serve(config: Config, services: Sequence[Service], world: World) -> None:
     """Runs until it is cancelled, one of the services ends, or another process has taken its tables."""
-    async with opened(config, services, world, own=True) as apps:
+    processor.check()
+    async with opened(config, services, world, own=True) as apps, hosted(config, apps, world.time):
         await run(apps)
+
+
+@contextlib.asynccontextmanager
+async def hosted(config: Config, apps: Sequence[App], time: Time) -> AsyncIterator[None]:
+    """With the backups and the monitoring that the config asks for."""
+    backup, tasks = config.backup, Tasks()
+    async with contextlib.AsyncExitStack() as stack:
+        stack.push_async_callback(tasks.stop)
+        if backup:
+            tasks.start(backups.keep_making(config.storage.url, backup, time))
+        if config.monitoring:
+            watched = [app.watched for app in apps]
+            await stack.enter_async_context(monitoring.serving(config.monitoring, watched, backup, time))
+        yield
 
 
 async def run(apps: Sequence[App]) -> None:

@@ -69,6 +69,22 @@ class Storage(_Section):
         return Path(path.partition("?")[0]) if scheme.startswith("sqlite") else None
 
 
+class Backup(_Section):
+    folder: Path = Field(default_factory=lambda: user_data_path("chouette") / "backups")
+    every_hours: float = Field(default=24, ge=0.1, le=24 * 31)
+    keep: int = Field(default=7, ge=1, le=1000)
+
+    @field_validator("folder")
+    @classmethod
+    def _from_home(cls, folder: Path) -> Path:
+        return folder.expanduser()
+
+
+class Monitoring(_Section):
+    host: str = Field(default="127.0.0.1", min_length=1)
+    port: int = Field(default=9464, ge=1, le=65535)
+
+
 class Clocks(_Section):
     turn_seconds: Allowance = 60
     cube_seconds: Allowance = 30
@@ -125,6 +141,8 @@ class Config(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="CHOUETTE_", env_nested_delimiter="__", frozen=True)
 
     storage: Storage = Field(default_factory=Storage)
+    backup: Backup | None = None
+    monitoring: Monitoring | None = None
     clocks: Clocks = Clocks()
     discord: Discord = Discord()
     matrix: Matrix | None = None

@@ -23,7 +23,7 @@ async def owe(connection: AsyncConnection, club: int, posts: Mapping[str, str]) 
 
 async def owed(connection: AsyncConnection, service: str) -> dict[int, str]:
     """In order, by their rows' numbers."""
-    query = select(outbox.c["seq", "post"]).join(clubs).where(clubs.c.service == service)
+    query = select(outbox.c.seq, outbox.c.post).join(clubs).where(clubs.c.service == service)
     return {row.seq: row.post for row in await connection.execute(query.order_by(outbox.c.seq))}
 
 

@@ -1,5 +1,8 @@
-"""`chouette backup`."""
+"""`chouette backup`, `restore` and `copy`."""
 
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
@@ -11,15 +14,68 @@ from engine.refusal import Refusal
 @subcommand("backup")
 @click.argument("file", type=click.Path(path_type=Path))
 def backup(file: Path) -> None:
-    """Copy the club's SQLite database, even while it runs.
+    """Write the whole club to a file, even while it runs.
 
-    Open tables and unused seeds are left out, so that a restored club never replays dice that have been
-    revealed since.
+    It holds no seed that is still secret, so a restored club never rolls dice that have been revealed since.
     """
-    from storage.backup import write
+    from bot.chat.message import counted
+    from bot.hosting.backups import KEEPING
+    from storage.backup import make
 
-    database = load_config().storage.file
-    if database is None:
-        raise Refusal("This copies SQLite databases. For PostgreSQL use pg_dump, as docs/operating.md shows.")
-    games = write(database, file)
-    click.echo(f"{file} holds {games:,} finished game{'s' * (games != 1)}, and no open table.", err=True)
+    games = asyncio.run(make(load_config().storage.url, file, KEEPING))
+    click.echo(f"{file} holds {counted(games, 'finished game')}, and the open tables' scores.", err=True)
+
+
+@subcommand("restore")
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Put a backup in the place of a stopped club.
+
+    A SQLite file that is there is set aside. A PostgreSQL database must be empty.
+    """
+    from bot.chat.message import counted
+    from storage import restoring
+
+    with _progress("Restoring") as progress:
+        restored = asyncio.run(restoring.restore(file, load_config().storage.url, progress))
+    if restored.aside:
+        click.echo(f"The database that was there is now {restored.aside}.", err=True)
+    click.echo(
+        f"The club is restored, with {counted(restored.games, 'finished game')}. At the next start, each game"
+        " that was in progress begins again with new dice.",
+        err=True,
+    )
+
+
+@subcommand("copy")
+@click.argument("url")
+def copy(url: str) -> None:
+    """Move a stopped club, with its live games, to the empty database at URL.
+
+    The old database is marked as moved, and never opens again: its dice must not be rolled twice.
+    """
+    from pydantic import ValidationError
+
+    from bot.config import Storage, explain
+    from storage import moving
+
+    config = load_config()
+    try:
+        target = Storage(url=url)
+    except ValidationError as error:
+        raise Refusal(f"The {explain(error)}") from None
+    with _progress("Copying") as progress:
+        asyncio.run(moving.move(config.storage.url, target.url, progress))
+    click.echo("The club is copied and checked. Set storage.url to the new database, and start it.", err=True)
+    if config.matrix and not config.matrix.keys_folder:
+        click.echo(f"Set matrix.keys_folder to {config.keys_folder} too, where its keys are.", err=True)
+
+
+@contextlib.contextmanager
+def _progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -22,8 +22,10 @@ def worker(processes: int | None) -> None:
     from bot.runtime import logs
     from bot.runtime.time import Time
     from bot.runtime.workers import Pool
+    from engine.analysis import processor
     from storage.database import Database
 
+    processor.check()
     config = load_config()
     size = processes or config.workers.measuring or 1
     logs.begin(config)

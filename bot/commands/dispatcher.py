@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 _MAX_NAME = 32
 _MOST_TROUBLES = 3
 _CLAIMS_KEPT = 7 * 86_400  # seconds; a service repeats only what it handed over just before a stop
+_UNSTORED = Reply(False, said("The club cannot store anything just now. Try again shortly."))
+_FAULT = Reply(False, said("Something went wrong on our side. It is in the log for the operator."))
 
 
 class Dispatcher:
@@ -47,6 +49,7 @@ class Dispatcher:
         self._time, self._retry, self._for_handlers = time, retry, for_handlers
         self._queues: WeakValueDictionary[tuple[str, str, bool], asyncio.Lock] = WeakValueDictionary()
         self._tidied_at = time.steady()
+        self.answered = dict.fromkeys(("done", "refused", "failed"), 0)
 
     async def dispatch(self, request: Request) -> Reply:
         member, now = request.member, self._time.steady()
@@ -59,11 +62,15 @@ class Dispatcher:
             try:
                 # A request with an id waits for the database. Whoever sent any other is there to be told.
                 once = partial(self._once, request)
-                return await (self._retry.until_stored(once) if request.id else once())
+                reply = await (self._retry.until_stored(once) if request.id else once())
             except Exception as error:
                 if isinstance(error, Unavailable) and not isinstance(error, Rejected):
-                    return Reply(False, said("The club cannot store anything just now. Try again shortly."))
-                return _fault(request)
+                    reply = _UNSTORED
+                else:
+                    reply = _fault(request)
+        failed = reply.message in (_UNSTORED.message, _FAULT.message)
+        self.answered["done" if reply.ok else "failed" if failed else "refused"] += 1
+        return reply
 
     async def _once(self, request: Request) -> Reply:
         club = await self._directory.club(request.club)
@@ -177,4 +184,4 @@ def _check_allowed(command: Command, request: Request) -> None:
 
 def _fault(request: Request) -> Reply:
     log.exception("The command %r failed in club %s", request.command, request.club)
-    return Reply(False, said("Something went wrong on our side. It is in the log for the operator."))
+    return _FAULT

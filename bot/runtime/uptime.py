@@ -11,12 +11,12 @@ Part = Literal["chat", "database"]
 class Uptime:
     def __init__(self, time: Time, resumed: Callable[[], None]) -> None:
         self._time, self._resumed = time, resumed
-        self._down: set[Part] = {"chat"}
+        self.down: set[Part] = {"chat"}
         self._before, self._since = 0.0, 0.0  # its reading when it last stopped, and when it went on again
 
     @property
     def running(self) -> bool:
-        return not self._down
+        return not self.down
 
     def now(self) -> float:
         """Seconds since the program started, less every outage."""
@@ -28,10 +28,10 @@ class Uptime:
 
     def stop(self, part: Part) -> None:
         self._before = self.now()
-        self._down.add(part)
+        self.down.add(part)
 
     def resume(self, part: Part) -> None:
         self._before, self._since = self.now(), self._time.steady()
-        self._down.discard(part)
+        self.down.discard(part)
         if self.running:
             self._resumed()

@@ -6,12 +6,17 @@ import stat
 
 import pytest
 
+from bot.hosting.backups import KEEPING
 from engine.refusal import Refusal
 from engine.verify import verify
 from storage import backup, clubs, games
 from storage.database import Database
 from tests.club import config_for
 from tests.memory_chat import CLUB, memory_club, until
+
+
+async def back_up(file, copy):
+    return await backup.make(f"sqlite:///{file}", copy, KEEPING)
 
 
 def rows(file, query):
@@ -41,7 +46,7 @@ async def test_a_backup_of_a_busy_club_tells_no_dice_and_restores_to_a_working_o
                 await chat.take_turn(number)
 
         await chat.take_turn(number)
-        _, held = await asyncio.gather(play(), asyncio.to_thread(backup.write, file, copy))
+        _, held = await asyncio.gather(play(), back_up(file, copy))
         ladder = (await chat.say("ann", "/ladder")).message
 
     assert held == 1
@@ -59,8 +64,9 @@ async def test_a_backup_of_a_busy_club_tells_no_dice_and_restores_to_a_working_o
         (game,) = await chat.app.database.read(lambda connection: games.after(connection, 0, 9))
         verify(game.record)
         assert game.record.game == finished
-        assert await chat.start("ann", "cy") == 3
-        assert (await chat.take_turn(3)).ok
+        await until(lambda: chat.table(number).game)
+        assert (await chat.take_turn(number)).ok
+        assert await chat.start("flo", "gus") == 3
 
 
 @pytest.fixture
@@ -78,22 +84,22 @@ async def test_a_backup_keeps_the_notes_that_its_caller_names(file, tmp_path):
     assert rows(tmp_path / "copy.db", "SELECT key FROM service_notes") == [("muted",)]
 
 
-def test_a_backup_replaces_an_earlier_one_and_nothing_else(file, tmp_path):
+async def test_a_backup_replaces_an_earlier_one_and_nothing_else(file, tmp_path):
     copy, diary, other_club = tmp_path / "my #1 copy?.db", tmp_path / "diary", tmp_path / "other.db"
-    assert backup.write(file, copy) == backup.write(file, copy) == 0
+    assert await back_up(file, copy) == await back_up(file, copy) == 0
     diary.write_text("Dear diary")
     shutil.copy(file, other_club)
     before = {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
     for target in (file, f"{file}-wal", diary, other_club, tmp_path, tmp_path / "nowhere" / "copy.db"):
         with pytest.raises(Refusal, match=r"Name another file|There is no folder"):
-            backup.write(file, tmp_path / target)
+            await back_up(file, tmp_path / target)
     assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == before
 
 
-def test_there_is_no_backup_of_what_is_no_club(tmp_path):
+async def test_there_is_no_backup_of_what_is_no_club(tmp_path):
     with pytest.raises(Refusal, match="There is no database"):
-        backup.write(tmp_path / "typo.db", tmp_path / "copy.db")
+        await back_up(tmp_path / "typo.db", tmp_path / "copy.db")
     (tmp_path / "diary").write_text("Dear diary\n" * 20)
     with pytest.raises(Refusal, match="not a database"):
-        backup.write(tmp_path / "diary", tmp_path / "copy.db")
+        await back_up(tmp_path / "diary", tmp_path / "copy.db")
     assert [path.name for path in tmp_path.iterdir()] == ["diary"]

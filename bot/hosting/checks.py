@@ -1,0 +1,50 @@
+"""What `chouette doctor` finds of the machine, the database and the backups."""
+
+from collections.abc import AsyncIterator
+
+import humanize
+
+from bot.chat.service import Finding
+from bot.chat.settings import Settings
+from bot.config import Backup, Config
+from bot.delivery.outbox import stored_post
+from bot.fair_play.game_figures import GameFigures
+from bot.hosting import backups
+from bot.tables.state import TableState
+from engine.time_control import HOUR
+from storage import damage, rotation
+from storage.database import Database
+
+_READERS: damage.Readers = {
+    "tables.snapshot": TableState.load,
+    "outbox.post": stored_post,
+    "clubs.settings": Settings.model_validate_json,
+    "measuring_jobs.result": GameFigures.load,
+}
+_MOST_NAMED = 20
+
+
+async def of_database(config: Config) -> AsyncIterator[Finding]:
+    """It is made or migrated first, as any start would. One that cannot be opened is refused."""
+    async with Database.open(config.storage.url):
+        yield Finding(f"The database is up to date: {config.storage.file or 'PostgreSQL'}.")
+    faults = await damage.find(config.storage.url, _READERS)
+    for fault in faults[:_MOST_NAMED]:
+        yield Finding(fault, fault=True)
+    if faults:
+        advice = "The club plays on without what is damaged. `chouette restore` brings back a backup."
+        yield Finding(f"{len(faults):,} faults in all. {advice}" if faults[1:] else advice, warning=True)
+    else:
+        yield Finding("Every stored row can be read.")
+
+
+def of_backups(settings: Backup | None, now: float) -> Finding:
+    if settings is None:
+        return Finding("No backups are made. A [backup] section in the config makes them.", warning=True)
+    age = rotation.age(settings.folder, now)
+    if age is None:
+        return Finding(f"{settings.folder} has no backup yet. The bot makes one as it starts.", warning=True)
+    newest = f"The newest backup in {settings.folder} is {humanize.naturaldelta(age)} old."
+    if backups.seconds_until_due(settings, now) < -HOUR:
+        return Finding(f"{newest} The next is overdue: is the bot running? Its log says why.", warning=True)
+    return Finding(newest)
