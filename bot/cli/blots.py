@@ -3,11 +3,12 @@
 import click
 
 from bot.cli import subcommand
+from bot.cli.numbers import Between
 
 
 @subcommand("blots")
-@click.option("--men", default=5, show_default=True, help="2 to 5.")
-@click.option("--faces", default=2, show_default=True, help="On each die, 2 to 20.")
+@click.option("--men", type=Between(2, 5), default=5, show_default=True, help="How many checkers.")
+@click.option("--faces", type=Between(2, 20), default=2, show_default=True, help="On each die.")
 def blots(men: int, faces: int) -> None:
     """Solve the blot-avoiding solitaire exactly."""
     from bot.wording.strategy import report

@@ -20,7 +20,10 @@ _UNSOUND, _UNREADABLE = 1, 2
 @subcommand("verify")
 @click.argument("source", metavar="FILE|ID")
 def verify(source: str) -> None:
-    """Check a game record. Exit 0: sound. 1: not sound. 2: unreadable."""
+    """Check a finished game's dice, plays and points.
+
+    It exits with 0 if the game is sound, 1 if it is not, and 2 if the record cannot be read.
+    """
     from engine import record as records
     from engine import verify as verifier
 
@@ -34,8 +37,9 @@ def verify(source: str) -> None:
         click.echo(refusal, err=True)
         sys.exit(_UNSOUND if isinstance(refusal, verifier.Unsound) else _UNREADABLE)
     click.echo(
-        f"Game {record.game} is sound: the server seed fits its commitment, all {len(record.rolls)} rolls"
-        " follow from the seeds, every play and cube action was legal, and the points add up."
+        f"Game {record.game} is sound: the server seed fits its commitment, every roll"
+        f" ({len(record.rolls)} in all) follows from the seeds, every play and cube action was legal, and the"
+        " points add up."
     )
 
 
@@ -53,6 +57,8 @@ def games() -> None:
             while page := await database.read(lambda connection: stored.after(connection, seq, 200)):  # noqa: B023
                 click.echo(said(*(listed_game(game.record) for game in page)).text())
                 seq = page[-1].seq
+            if not seq:
+                click.echo("No game has ended yet.", err=True)
 
     asyncio.run(print_all(load_config().storage.url))
 

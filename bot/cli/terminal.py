@@ -3,6 +3,7 @@
 import click
 
 from bot.cli import load_config, subcommand, until_stopped
+from bot.cli.numbers import Between
 
 
 @subcommand("console")
@@ -18,15 +19,17 @@ def console(as_json: bool) -> None:
 
 
 @subcommand("play")
-@click.option("--bots", type=click.IntRange(1, 7), help="How many; 1 is head-to-head.  [default: 2]")
+@click.option("--bots", type=Between(1, 7), help="How many bots play; 1 is head-to-head.  [default: 2]")
 @click.option(
     "--level",
     type=click.Choice(["beginner", "club", "expert", "champion"], case_sensitive=False),
-    help="[default: club]",
+    help="How well the bots play.  [default: club]",
 )
-@click.option("--match", type=click.IntRange(1, 25), help="Play one bot a match to this many points.")
+@click.option("--match", type=Between(1, 25), help="Play one bot a match to this many points.")
 @click.option("--jacoby", is_flag=True, help="Gammons count only on a cube that has been turned.")
-@click.option("--beavers", is_flag=True, help="Allow beavers.")
+@click.option(
+    "--beavers", is_flag=True, help="Whoever is doubled may double again at once, and keep the cube."
+)
 def play(bots: int | None, level: str | None, match: int | None, jacoby: bool, beavers: bool) -> None:
     """Sit at a table with practice bots.
 

@@ -92,3 +92,8 @@ def test_doctor_says_what_is_missing_and_what_is_wrong(chouette, tmp_path):
 
     assert done.returncode == 1
     assert "storage.url" in done.stdout
+
+
+@pytest.mark.parametrize("wrong", ["9", "x"])
+def test_a_wrong_number_is_refused_with_the_right_ones(chouette, wrong):
+    assert f"give a whole number from 1 to 7, not “{wrong}”." in chouette("play", "--bots", wrong).stderr
