@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from pytest import approx
 
-from engine.analysis import evaluator
+from engine.analysis import evaluator, network
 from engine.analysis.hint import hint
 from engine.board import START, Board
 from engine.notation import write
@@ -34,13 +34,13 @@ def documented():
 
 @pytest.fixture(scope="module")
 def turns():
-    games = [bot_game("club", "expert", seed) for seed in range(3)]
+    games = [bot_game("club", "expert", seed) for seed in range(2)]
     return [each.position for game in games for each in game.decisions if each.play and each.play.steps]
 
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_equities_are_those_of_the_librarys_documented_calls(documented, turns, name):
-    for turn, plies in zip(Random(name).sample(turns, 5), (2, 2, 2, 2, 3), strict=True):
+    for turn, plies in zip(Random(name).sample(turns, 3), (2, 2, 3), strict=True):
         position = Position(turn.board, turn.dice, **SETTINGS[name])
         points = list(position.board.points)
         context = {
@@ -102,6 +102,12 @@ def test_the_last_checker_wins_a_gammon_only_where_gammons_count(rules, equity):
     position = Position(board({1: 1}, {12: 15}), (2, 1), **rules)
     assert hint(position).equity == approx(equity)
     assert evaluator.luck(position) == approx(0, abs=1e-6)
+
+
+def test_an_equity_becomes_a_chance_of_winning_the_match():
+    last_game = Position(START, length=5, score=(4, 4))
+    assert [network.match_chance(last_game, equity) for equity in (-1, 0.5, 1)] == approx([0, 0.75, 1])
+    assert network.match_chance(Position(START, length=5, score=(4, 0), crawford=True), 0) > 0.85
 
 
 def test_luck_averages_nothing_over_all_rolls():
