@@ -4,10 +4,9 @@ import math
 
 from charset_normalizer import from_bytes
 
-from engine.refusal import Refusal
-
-# With any more to choose from, Western names are taken for other alphabets.
-_ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252"
+# With any more to choose from, Western names are taken for other alphabets. Latin-1 has a character for every
+# byte, so a name in another code page is garbled and the rest of its file is still read.
+_ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be cp1252 latin_1"
 
 
 def decoded(data: bytes) -> str:
@@ -26,6 +25,5 @@ def decoded(data: bytes) -> str:
         chunk_size=16,
         preemptive_behaviour=False,
     ).best()
-    if best is None:
-        raise Refusal("That file is not text in UTF-8, UTF-16, UTF-32 or Windows-1252.")
+    assert best is not None, "any bytes are Latin-1"
     return str(best)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.formats import files
 from engine.refusal import Refusal
 from engine.text import decoded
 from tests.engine.test_mat_reader import MATCH
@@ -37,6 +38,23 @@ def test_no_bytes_are_no_text_and_no_error():
     assert decoded(b"") == ""
 
 
-def test_bytes_that_are_no_text_are_refused():
-    with pytest.raises(Refusal, match="not text in UTF-8"):
-        decoded(random.Random(1).randbytes(5000))
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp932", "さくら、東京"),
+        ("cp1251", "Ѓорѓи"),
+        ("cp1250", "Šťastný"),
+        ("mac_roman", "Åse"),
+        ("cp850", "Müller"),
+    ],
+)
+@pytest.mark.parametrize("padding", ["", "\n"])  # an even length could be UTF-16
+def test_a_name_in_another_code_page_loses_nothing_of_the_games(encoding, name, padding):
+    games = files.read((MATCH.replace("Zoë", name) + padding).encode(encoding)).games
+    assert [game.points["bo"] for game in games] == [-2, 1, -2]
+
+
+@pytest.mark.parametrize("size", [5000, 5001])
+def test_bytes_that_are_no_text_are_refused_by_the_reader(size):
+    with pytest.raises(Refusal, match=r"is not text|too long for a match file"):
+        files.read(random.Random(1).randbytes(size))
