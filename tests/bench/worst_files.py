@@ -91,7 +91,7 @@ RECORD = '{"format": "chouette-game/1", '
 MATCH_FILES = {
     "headers and empty games": headers_and_games,
     "empty games": lambda size: filled(size, GAME),
-    "colons": lambda size: lines_of(size, ": 1 ", GAME),
+    "colons": lambda size: filled(size, f";{': 1 ' * 248}x\n", GAME),  # nearly a line of names and scores
     "returns": lambda size: filled(size, "\r", GAME),
     "short comments": lambda size: GAME + ';["a"]\n' * (share(size, MAX_LINES) - 3),
     "comments like ids": lambda size: filled(size, "; 4HPwATDgc/ABM/ cIkFAAAAAAAE\n", GAME),

@@ -15,11 +15,23 @@ def test_a_small_copy_of_each_worst_file_is_read_or_refused_in_few_words(name):
     assert 0 < len(worst_files.outcome(name, make(limit // 50))) < 400
 
 
-@pytest.mark.parametrize("name", ["headers and empty games", "colons"])
-def test_a_worst_file_of_full_size_is_read_under_the_caps(name):
-    make, limit = CASES[name]
-    _, _, said = worst_files.measure(name, make(limit))
-    assert said == "read"
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "".join(f'; [k{n} "v"]\n' for n in range(16_000)) + "Game 1\na:0 b:0\n" * 13_000,
+            "at most 1,000 games",
+        ),
+        (worst_files.headers_and_games(mat.MAX_BYTES), "read"),
+        (worst_files.MATCH_FILES["colons"](mat.MAX_BYTES), "read"),
+        (worst_files.spread_games(27_000), "over 20 plays that are illegal"),
+    ],
+    ids=["headers and too many games", "headers and games", "colons", "700 illegal plays"],
+)
+def test_a_file_made_to_be_costly_is_read_or_refused_under_caps_on_time_and_memory(text, said):
+    measured = worst_files.measure("a match file", text)
+    assert measured, "it met a cap"
+    assert said in measured[2]
 
 
 @pytest.mark.parametrize(

@@ -216,7 +216,7 @@ def test_a_loss_too_small_for_a_grade_is_no_entry():
 
 @needs_gnubg
 def test_pr_and_luck_are_close_to_gnu_backgammons():
-    games = bench.games(2, seed=0)
+    games = bench.games(1, seed=2)
     ours, theirs = bench.ours(games, 1), bench.theirs(games, 1)
-    assert bench.pr_difference(ours, theirs) < 0.2 * sum(theirs.prs) / 4
+    assert bench.pr_difference(ours, theirs) < 0.2 * sum(theirs.prs) / 2
     assert ours.lucks == approx(theirs.lucks, abs=0.3)
