@@ -107,7 +107,8 @@ def test_the_last_checker_wins_a_gammon_only_where_gammons_count(rules, equity):
 def test_an_equity_becomes_a_chance_of_winning_the_match():
     last_game = Position(START, length=5, score=(4, 4))
     assert [network.match_chance(last_game, equity) for equity in (-1, 0.5, 1)] == approx([0, 0.75, 1])
-    assert network.match_chance(Position(START, length=5, score=(4, 0), crawford=True), 0) > 0.85
+    leading = Position(START, length=5, score=(4, 3), crawford=True)
+    assert [network.match_chance(leading, equity) for equity in (-1, 1)] == approx([0.5, 1])
 
 
 def test_luck_averages_nothing_over_all_rolls():
