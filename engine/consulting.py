@@ -10,11 +10,15 @@ def readers(game: Game) -> tuple[str, ...]:
     return () if game.rules.consult == "never" or len(game.team) == 1 else game.team
 
 
+def may_speak(game: Game, player: str) -> bool:
+    """Whether this member of the team may suggest a play or write to the others."""
+    return game.cube(player).turned if game.rules.consult == "cubed" else game.rules.consult == "always"
+
+
 def check_may_speak(game: Game, player: str) -> None:
-    """Refuses unless this member of the team may suggest a play or write to the others."""
     if game.rules.consult == "never":
         raise Refusal("This table plays without consulting: the captain decides alone.")
-    if game.rules.consult == "cubed" and not game.cube(player).turned:
+    if not may_speak(game, player):
         raise Refusal("At this table you may consult only once your own cube has been turned.")
 
 

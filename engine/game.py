@@ -101,6 +101,14 @@ class Game:
         assert cube.offer is not None
         return self.player(other(cube.offer.by), cube)
 
+    def replies(self, cube: Cube) -> list[str]:
+        """The answers that the offer on this cube allows."""
+        assert cube.offer is not None
+        if not cube.offer.doubles:
+            return ["accept", "decline"]
+        beaver, raccoon = self.rules.beavers and cube.may_beaver, self.rules.raccoons and cube.may_raccoon
+        return ["take", "drop", *["beaver"] * beaver, *["raccoon"] * raccoon]
+
     def cube(self, member: str) -> Cube:
         return self.cubes[self.order.index(member) - 1]
 

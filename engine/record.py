@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import FailFast, TypeAdapter, ValidationError
 
+from engine.complaints import complaint
 from engine.dice import PlayerSeed, Seal, Seeds
 from engine.events import Event, Roll, Void
 from engine.game import Game, HouseRules, MatchScore
@@ -109,7 +110,7 @@ def read(data: bytes | str) -> Record:
     except ValidationError as error:
         first = error.errors()[0]
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
-        raise Unreadable(f"The record cannot be read at {place:.80}: {first['msg']:.200}.") from None
+        raise Unreadable(f"The record cannot be read: {place:.80} {complaint(first):.200}.") from None
 
 
 def _json(data: bytes | str) -> Any:

@@ -43,7 +43,7 @@ def _transcript(
     settled = []
     for before, after in pairwise(chain([first], games)):
         if only is None or before.cube(only).live:
-            decisions += _decisions(before, after, suggestions, only)
+            decisions += decisions_between(before, after, suggestions, only)
         if (member := _settled(before, after.log[-1])) is not None and member in sides[1]:
             settled.append(member)
     rules, match = record.rules, record.rules.match or MatchScore(0)
@@ -69,7 +69,7 @@ def _settled(before: Game, entry: Roll | Event) -> str | None:
     return None
 
 
-def _decisions(
+def decisions_between(
     before: Game, after: Game, suggestions: Sequence[Suggestion] = (), only: str | None = None
 ) -> Iterator[Decision]:
     """What was decided between two states: on every cube, or `only` on one."""

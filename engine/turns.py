@@ -60,7 +60,7 @@ def move(table: Table, by: str, text: str, seconds: float | None = None) -> Tabl
 
 def suggest(table: Table, by: str, text: str, seconds: float | None = None) -> Table:
     """A member's newer suggestion for a roll replaces their older one."""
-    game = _game_with(table, by)
+    game = game_with(table, by)
     if by != game.partner:
         rules.check_in(game, by)
         if by in (game.box, game.captain):
@@ -193,12 +193,13 @@ def advance(table: Table) -> Table:
 
 def live_game(table: Table, player: str) -> Game:
     """The game in progress, if this player is still in it."""
-    game = _game_with(table, player)
+    game = game_with(table, player)
     rules.check_in(game, player)
     return game
 
 
-def _game_with(table: Table, player: str) -> Game:
+def game_with(table: Table, player: str) -> Game:
+    """The game in progress, if this player has a part in it, with a live cube or without."""
     if table.game is None:
         raise Refusal("No game is being played at this table just now.")
     if player not in table.game.order or player not in (table.order or ()):
@@ -211,6 +212,16 @@ def team_game(table: Table, player: str) -> Game:
     if table.game is None or player not in table.team:
         raise Refusal("That is for the team, during a chouette's game.")
     return table.game
+
+
+def advised_game(table: Table, player: str) -> Game:
+    """The game in progress, if this player may see suggestions: the team's, or those of the box's partner."""
+    game = table.game
+    if game and game.partner and player in (game.box, game.partner):
+        return game_with(table, player)
+    if game and player in game.team and game.rules.consult == "never":
+        consulting.check_may_speak(game, player)
+    return team_game(table, player)
 
 
 def _throw(table: Table, game: Game) -> Table:

@@ -132,7 +132,7 @@ async def play_an_evening(stage):
     await evening.check_seed_is_hidden()
 
     await say("bo", f"/reveal {first.lower()}")
-    await say("bo", f"/verify {first}")
+    await say("bo", f"/verify {first} 20")
     await say("bo", "/dice")
     await say(box, "/ladder")
     text = await seen("bo")

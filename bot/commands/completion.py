@@ -3,10 +3,10 @@
 import contextlib
 import re
 
-from bot import commands
 from bot.chat.requests import Completion, Request
 from bot.clubs import table_meant
 from bot.clubs.club import Club
+from bot.commands import guide
 from bot.tables.state import TableState
 from bot.wording import table as table_words
 from engine import notation, turns
@@ -17,7 +17,7 @@ from engine.refusal import Refusal
 def completions(club: Club, request: Request, argument: str, typed: str) -> list[Completion]:
     found, member = [], request.member.id
     if argument == "command":
-        found = [Completion(known.name, known.name) for known in commands.every()]
+        found = [Completion(subject, subject) for subject in guide.subjects()]
     elif argument == "table":
         found = [Completion(table_words.label(r.state).text, str(r.number)) for r in club.tables.values()]
     else:
@@ -25,13 +25,13 @@ def completions(club: Club, request: Request, argument: str, typed: str) -> list
             state = table_meant.own(club.tables, member, request.table).state
             if argument == "play":
                 return _plays(state, member, typed)
-            found = (_suggesters if request.command == "adopt" else _cubes)(state, member)
+            found = _members(state, member, request.command)
     return [completion for completion in found if typed.casefold() in completion.label.casefold()]
 
 
 def _plays(state: TableState, member: str, typed: str) -> list[Completion]:
     """The play that the text already is, then those that go on from it. Never in order of strength."""
-    game = turns.live_game(state.table, member)
+    game = turns.game_with(state.table, member)
     if game.dice is None:
         return []
     plays = [notation.write(play) for play in legal_plays(game.board, game.dice)]
@@ -42,12 +42,13 @@ def _plays(state: TableState, member: str, typed: str) -> list[Completion]:
     return [Completion(play, play) for play in dict.fromkeys(fitting)]
 
 
-def _cubes(state: TableState, member: str) -> list[Completion]:
+def _members(state: TableState, member: str, command: str) -> list[Completion]:
+    if command == "adopt":
+        return [
+            Completion(f"{state.name(s.by)}: {s.play}", s.by) for s in turns.suggestions(state.table, member)
+        ]
     game = turns.live_game(state.table, member)
-    owed = [cube.member for cube in game.offers if game.answerer(cube) == member]
-    return [Completion("all", "all")] * (len(owed) > 1) + [Completion(state.name(m), m) for m in owed]
-
-
-def _suggesters(state: TableState, member: str) -> list[Completion]:
-    turns.team_game(state.table, member)
-    return [Completion(f"{state.name(s.by)}: {s.play}", s.by) for s in turns.suggestions(state.table)]
+    owed = tuple(cube for cube in game.offers if game.answerer(cube) == member)
+    cubes = {"double": game.turnable(member), "settle": game.cubes_of(member)}.get(command, owed)
+    everybody = [Completion("all", "all")] * (len(cubes) > 1 and command != "settle")
+    return everybody + [Completion(state.name(cube.member), cube.member) for cube in cubes]

@@ -7,16 +7,22 @@ from typing import Any
 from bot.chat.message import Line, Message
 from bot.chat.posts import Post
 from bot.chat.requests import Member
+from bot.tables import practice
+from bot.tables.clocks import TableClocks
 from bot.tables.state import Remark, TableState
 from bot.tables.view import view
 from bot.wording import game as game_words
 from bot.wording import invitations
+from bot.wording import result as result_words
 from bot.wording import table as table_words
 from bot.wording import team as team_words
 from bot.wording import turn as turn_words
+from bot.wording.game import Told
+from engine import consulting, turns
 from engine.events import Move
 from engine.game import Game
 from engine.news import (
+    Advised,
     Announced,
     Began,
     Chat,
@@ -29,6 +35,7 @@ from engine.news import (
     Said,
     Stood,
     Suggestion,
+    Undone,
 )
 from engine.waiting import waiting
 
@@ -38,8 +45,8 @@ _MOST_UNTOLD_MOVES = 2  # when practice bots play each other, those who watch se
 class PostWriter:
     """Goes through one change's news, and leaves `posts` and the `state` to store."""
 
-    def __init__(self, club: str, state: TableState) -> None:
-        self.state = state
+    def __init__(self, club: str, state: TableState, clocks: TableClocks | None = None) -> None:
+        self.state, self._clocks = state, clocks
         self.posts: list[Post] = []
         self._club, self._view = club, view(state)
         self._notes: list[Line] = []
@@ -55,15 +62,30 @@ class PostWriter:
         table = self.state.table
         if before and before.table.team and table.game and table.team != before.table.team:
             self._post(Message(), to="team", kind="gather")  # somebody has left
+        if table.game and self._games and table.game.captain != self._games[0].captain:
+            self._add(game_words.new_captain(self.state, table.game))
         if not self.state.shown and self._worth_showing():
             # The board, with its choices, is to be the last thing at the table.
-            self._post_turn(replace(turn_words.turn(self.state), lines=tuple(self._notes)))
-            self._notes = []
+            board = turn_words.turn(self.state, self._clocks.left(self.state) if self._clocks else None)
+            self._post_turn(replace(board, lines=self._take_notes()))
+        if any(isinstance(item, Suggestion | Advised) for item in news):
+            self._point_to_advice(before)
         self._post_notes()
         if before and table.phase == "closed" and before.slow and before.event is None:
             self._offer_rematch(before)
         if before:
             self._update_card(before)
+
+    def _point_to_advice(self, before: TableState | None) -> None:
+        """Once a roll, since whoever moves is looking at the table and not at the team's chat."""
+        table, game = self.state.table, self.state.table.game
+        if (
+            before
+            and game
+            and game.mover in table.members
+            and not turns.suggestions(before.table, game.mover)
+        ):
+            self._post(team_words.advice_waits(self.state, game), to="table")
 
     def _offer_rematch(self, before: TableState) -> None:
         game = before.table.game
@@ -97,52 +119,79 @@ class PostWriter:
                 self._post_notes()
                 self._post(table_words.opened(seal), to="table", kind="proof", commits=seal.game)
             case Said(what="hold" | "away"):
-                self._add(table_words.said(state, item))
+                self._add(game_words.told(table_words.said(state, item)))
             case Said():
                 self._notes.append(table_words.said(state, item))
             case Stood():
                 self._notes.append(table_words.stood(state, item))
+                self.state = replace(state, last_match=None)
             case Announced() if state.table.lineup:
-                self._post_notes()
                 lineup, following = state.table.lineup.number, state.table.seals[1].game
-                self._post(
-                    table_words.announced(state), to="table", kind="proof", lineup=lineup, commits=following
-                )
+                message = self._after_notes(table_words.announced(state))
+                self._post(message, to="table", kind="proof", lineup=lineup, commits=following)
             case Began(game):
-                self._games.append(game)
-                if len(game.order) > 2:
+                self._games = [game]
+                if consulting.readers(game):
                     self._post(team_words.gathered(state, game), to="team", kind="gather")
+                self.state = replace(state, untold_small=(game_words.client_seed(game),))
                 self._add(*game_words.began(state, game))
             case Logged(entry, game):
                 self._games.append(game)
                 self._add(*game_words.logged(state, entry, game), moves=isinstance(entry, Move))
+            case Undone(player, game):
+                self._games = [game]
+                self._add(game_words.undone(state, player))
             case Suggestion():
-                self._post(team_words.suggested(state, item), to="team")
+                self._post(team_words.suggested(state, self._games[-1], item), to="team")
             case Chat():
                 self._post(team_words.chat(state, item), to="team", by=Member(item.by, state.name(item.by)))
-            case Ended(game):
-                self._post_notes()
-                self._post_turn(turn_words.last_turn(state, item, self._games[-2]))
-                self._post(table_words.result(state, item), to="table")
-                if len(game.order) > 2:
-                    self._post(team_words.disbanded(game), to="team", kind="disband")
-            case MatchEnded():
-                self._notes.append(table_words.match_ended(state, item))
+            case Ended():
+                self._end(item)
+            case MatchEnded(match):
+                self._notes.append(result_words.match_ended(state, item))
+                self.state = replace(state, last_match=match)
             case Closed():
-                self._notes += table_words.closed(item)
+                self._post(self._after_notes(table_words.closed(item)), to="table")
 
-    def _add(self, *lines: Line, moves: int = 0) -> None:
-        untold, moves = (*self.state.untold, *lines), self.state.untold_moves + moves
-        self.state = replace(self.state, shown=False, untold=untold, untold_moves=moves)
+    def _end(self, ended: Ended) -> None:
+        self._post_notes()
+        pause = self._clocks.settings().between_games_seconds if self._clocks else 0
+        self._post_turn(turn_words.last_turn(self.state, ended, self._games[-2]))
+        if practice.is_kept(ended):
+            self._post(result_words.result(self.state, ended, pause), to="table")
+        else:
+            self._post(result_words.not_kept(self.state, ended.game, pause), to="table")
+        if consulting.readers(ended.game):
+            self._post(team_words.disbanded(ended.game), to="team", kind="disband")
+        self.state = replace(self.state, news=())
+
+    def _add(self, *tidings: Told, moves: int = 0) -> None:
+        state = self.state
+        earlier = state.news if state.untold else ()  # otherwise a board has shown them
+        self.state = replace(
+            state,
+            shown=False,
+            untold=(*state.untold, *(told.words for told in tidings)),
+            untold_moves=state.untold_moves + moves,
+            news=(*earlier, *(told.news for told in tidings if told.news)),
+        )
 
     def _post_turn(self, message: Message) -> None:
-        self._post(replace(message, lines=(*self.state.untold, *message.lines)), to="table", kind="turn")
-        self.state = replace(self.state, shown=True, untold=(), untold_moves=0)
+        state = self.state
+        message = replace(message, lines=(*state.untold, *message.lines), small=state.untold_small)
+        self._post(message, to="table", kind="turn")
+        self.state = replace(state, shown=True, untold=(), untold_small=(), untold_moves=0)
 
     def _post_notes(self) -> None:
         if self._notes:
-            self._post(Message(tuple(self._notes)), to="table")
-            self._notes = []
+            self._post(Message(self._take_notes()), to="table")
+
+    def _after_notes(self, message: Message) -> Message:
+        return replace(message, lines=(*self._take_notes(), *message.lines))
+
+    def _take_notes(self) -> tuple[Line, ...]:
+        notes, self._notes = tuple(self._notes), []
+        return notes
 
     def _post(self, message: Message, **about: Any) -> None:
         self.posts.append(Post(club=self._club, message=message, table=self._view, **about))

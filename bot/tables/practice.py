@@ -1,14 +1,16 @@
 """Practice bots at a table: their seats, and what the workers choose for them and for lapsed clocks."""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 
 from bot.runtime.workers import Pool
 from bot.tables.state import TableState
-from engine import notation, seating, turns
+from engine import notation, record, seating, turns
 from engine.analysis import practice
+from engine.analysis.participation import walked_out
 from engine.analysis.practice import Level
+from engine.cubes import Cube
+from engine.game import Game
+from engine.news import Ended
 from engine.plays import Play
 from engine.table import MAX_TIMEOUTS, Seat, Table
 from engine.waiting import Wait
@@ -22,6 +24,12 @@ def add_bot(state: TableState, level: Level) -> TableState:
     return state.at(seating.sit(state.table, Seat(player, bot=level))).named(player, f"{owl}Bot")
 
 
+def is_kept(ended: Ended) -> bool:
+    """A practice game that its members left before deciding anything is not worth a record."""
+    members = (seed.member for seed in ended.game.seeds.players)
+    return ended.rated or not all(walked_out(record.of(ended.game), member) for member in members)
+
+
 async def decide(pool: Pool, table: Table, wait: Wait, noise: int) -> Callable[[Table], Table]:
     """What a practice bot does about a decision. The worker is given a position, and never a seed."""
     game, bot = table.game, wait.player
@@ -32,25 +40,44 @@ async def decide(pool: Pool, table: Table, wait: Wait, noise: int) -> Callable[[
         play = await pool.run(practice.choose_play, game.position(), level, noise)
         return lambda table: turns.move(table, bot, notation.write(play))
     if wait.cube is None:
-        # The box turns all of its cubes or none, so the larger stake decides.
-        votes = 0
-        for position, cubes in Counter(map(game.position, game.turnable(bot))).items():
-            doubles = await pool.run(practice.should_double, position, level, noise)
-            votes += (1 if doubles else -1) * position.cube * cubes
-        return lambda table: turns.double(table, bot) if votes > 0 else turns.roll(table, bot)
+        cubes = await _cubes_to_turn(pool, game, bot, level, noise)
+        return lambda table: turns.double(table, bot, cubes=cubes) if cubes else turns.roll(table, bot)
     cube = game.cube(wait.cube)
+    reply = await _reply(pool, game, cube, level, noise)
+    return lambda table: turns.answer(table, bot, reply, [cube.member])
+
+
+async def _cubes_to_turn(pool: Pool, game: Game, bot: str, level: Level, noise: int) -> list[str]:
+    positions = {cube.member: game.position(cube) for cube in game.turnable(bot)}
+    worth = {
+        each: await pool.run(practice.should_double, each, level, noise) for each in {*positions.values()}
+    }
+    if game.rules.selective:
+        return [member for member, position in positions.items() if worth[position]]
+    # The box turns all of its cubes or none, so the larger stake decides.
+    votes = sum(position.cube if worth[position] else -position.cube for position in positions.values())
+    return list(positions) if votes > 0 else []
+
+
+async def _reply(pool: Pool, game: Game, cube: Cube, level: Level, noise: int) -> turns.Reply:
     offer, position = cube.offer, game.position(cube)
     assert offer is not None
-    reply: turns.Reply
-    if offer.kind == "resignation":
-        by_mover, position = offer.by == game.turn, replace(position, doubled=False)
-        accepts = await pool.run(practice.accepts_resignation, position, by_mover, offer.multiple)
-        reply = "accept" if accepts else "decline"
-    elif offer.kind == "beaver":
-        reply = "take" if await pool.run(practice.takes_beaver, position, level, noise) else "drop"
-    else:
-        reply = await pool.run(practice.answer_double, position, level, noise)
-    return lambda table: turns.answer(table, bot, reply, [cube.member])
+    match offer.kind:
+        case "double":
+            return await pool.run(practice.answer_double, position, level, noise)
+        case "beaver":
+            if "raccoon" in game.replies(cube) and await pool.run(practice.raccoons, position, level, noise):
+                return "raccoon"
+            return "take" if await pool.run(practice.takes_beaver, position, level, noise) else "drop"
+        case "raccoon":
+            return "take" if await pool.run(practice.takes_raccoon, position, level, noise) else "drop"
+        case "resignation":
+            accepts = await pool.run(
+                practice.accepts_resignation, position, offer.by == game.turn, offer.multiple
+            )
+        case "settlement":
+            accepts = await pool.run(practice.accepts_settlement, position, offer.points)
+    return "accept" if accepts else "decline"
 
 
 async def lapsed_play(pool: Pool, table: Table, noise: int) -> Play:

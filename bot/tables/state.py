@@ -12,6 +12,7 @@ from engine import seating
 from engine.dice import Seal
 from engine.refusal import Refusal
 from engine.table import Seat, Table
+from engine.waiting import turn_of
 
 _ID_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that can be mistaken for another
 
@@ -23,12 +24,17 @@ class TableState(TableFacts):
     # While a practice bot thinks, its table is not shown, so that a move and its answer are one message.
     shown: bool = True
     untold: tuple[Line, ...] = ()
+    untold_small: tuple[Line, ...] = ()
     untold_moves: int = 0
+    listed: tuple[str, ...] = ()  # the members who have seen this turn's plays by number
+    previewed: dict[str, str] = field(default_factory=dict)  # by member, a play that waits for /confirm
     shown_next: tuple[str, ...] = ()  # the members whom /next last showed this turn
     closes_at: float | None = None  # by the club's uptime, for a challenge or a slow table that waits
     format: Literal[1] = 1
 
     def at(self, table: Table) -> "TableState":
+        if (self.listed or self.previewed) and _turn(table) != _turn(self.table):
+            return replace(self, table=table, listed=(), previewed={})
         return replace(self, table=table)
 
     def named(self, player: str, name: str) -> "TableState":
@@ -78,6 +84,10 @@ class Remark:
 
 
 _SNAPSHOT = TypeAdapter(TableState)
+
+
+def _turn(table: Table) -> str | None:
+    return turn_of(table.game) if table.game else None
 
 
 def new_seal(random: Random) -> Seal:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 
 from bot.chat.message import Span
+from engine.match import Match
 from engine.reserves import Reserves
 from engine.table import Table
 from engine.waiting import waiting
+from render.scene import News
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,9 @@ class TableFacts:
     challenge: bool = False  # it begins as soon as somebody sits down
     event: int | None = None  # the competition of which it is a fixture
     practice: bool = False  # opened with /practice, so it is one member's alone
+    tutor: bool = False  # it warns that member before a bad decision
+    news: tuple[News, ...] = ()  # what the latest board tells, or the coming one
+    last_match: Match | None = None  # once it is over, while both of its players stay
 
     @property
     def slow(self) -> bool:

@@ -1,85 +1,143 @@
-"""The sentences for what happens in a game."""
+"""What happens in a game: a sentence for the chat, and a shorter line for the picture."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from bot.chat.message import Line, code, counted, line, listed, strong
 from bot.wording.facts import TableFacts
-from engine.events import Answer, Double, Event, Move, Resign, Roll, Void
+from engine.cubes import Cube
+from engine.events import Answer, Double, Event, Leave, Move, Resign, Roll, Settle, Void
 from engine.game import Game
+from render.scene import News
 
 LOSSES = {1: "a single game", 2: "a gammon", 3: "a backgammon"}
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    words: Line
+    news: News | None  # None where the picture shows it anyway
+
+
+def told(words: Line, briefly: str = "") -> Told:
+    return Told(words, News(briefly or _bare(words).removesuffix(".")))
 
 
 def dice(rolled: Sequence[int]) -> str:
     return "-".join(map(str, sorted(rolled, reverse=True)))
 
 
-def began(facts: TableFacts, game: Game) -> list[Line]:
+def began(facts: TableFacts, game: Game) -> list[Told]:
     rolls = [entry for entry in game.log if isinstance(entry, Roll)]
-    lines = [line(f"Game {game.id} has begun. Client seed: ", code(game.seeds.client_seed))]
+    box, captain, *crew = (strong(facts.name(player)) for player in (game.box, *game.team))
+    lines = [line(f"Game {game.id} has begun.")]
     if seating := [line(f"{facts.name(r.roller)} {r.dice[0]}") for r in rolls if r.kind == "seating"]:
         lines.append(line("Seating roll: ", listed(seating, ", "), "."))
-    box, captain, *crew = (strong(facts.name(player)) for player in game.order)
     if not facts.table.options.head_to_head:
-        lines.append(
-            line("Box: ", box, ". Captain: ", captain, line(". Crew: ", listed(crew)) if crew else "", ".")
-        )
+        partner = line(", with ", strong(facts.name(game.partner)), " as partner") if game.partner else ""
+        others = line(". Crew: ", listed(crew)) if crew else ""
+        lines.append(line("Box: ", box, partner, ". Captain: ", captain, others, "."))
+    if (match := game.rules.match) and match.crawford:
+        leader = strong(facts.name(game.order[match.score.index(match.length - 1)]))
+        lines.append(line("This is the Crawford game: ", leader, " needs one point, so nobody may double."))
     ties = ", ".join(dice(roll.dice) for roll in rolls[:-1] if roll.kind == "opening")
     first, second = rolls[-1].dice
-    lines.append(
-        line("Opening roll", f", after {ties}" * bool(ties), ": ", box, f" {first}, ", captain, f" {second}.")
-    )
-    return lines
+    opening = line(box, f" {first}, ", captain, f" {second}")
+    after = f", after {ties}" * bool(ties)
+    tidings = [Told(words, None) for words in lines]
+    tidings.append(told(line(f"Opening roll{after}: ", opening, "."), f"Opening roll: {_bare(opening)}"))
+    if (value := game.cubes[0].value) > 1:
+        which = "every cube" if crew else "the cube"
+        tidings.append(told(line(f"Automatic double: a tied roll put {which} on {value}.")))
+    return tidings
 
 
-def logged(facts: TableFacts, entry: Event | Roll, game: Game) -> list[Line]:
+def client_seed(game: Game) -> Line:
+    return line("Client seed: ", code(game.seeds.client_seed))
+
+
+def logged(facts: TableFacts, entry: Event | Roll, game: Game) -> list[Told]:
     """`game` is as it was just after the entry."""
     if isinstance(entry, Roll):
-        return [
-            line(strong(facts.name(late)), " ran out of time to roll (timeout).") for late in entry.timeouts
-        ]
+        names = map(facts.name, entry.timeouts)
+        return [told(line(strong(name), " ran out of time to roll (timeout).")) for name in names]
     if isinstance(entry, Void):
-        return [line("The game is void", f": {entry.reason}" * bool(entry.reason), ".")]
-    late = " ran out of time (timeout) and" * entry.timeout
-    return [line(strong(facts.name(entry.by)), late, " ", _did(facts, entry, game), ".")]
+        return [told(line("The game is void", f": {entry.reason}" * bool(entry.reason), "."))]
+    name = facts.name(entry.by)
+    who = line(strong(name), " ran out of time (timeout) and" * entry.timeout, " ")
+    if isinstance(entry, Move):
+        return [_moved(who, name, entry, game)]
+    did = _did(facts, entry, game)
+    return [told(line(who, did, "."), f"{'Timeout: ' * entry.timeout}{name} {did}")]
 
 
-def _did(facts: TableFacts, event: Event, game: Game) -> Line:
+def new_captain(facts: TableFacts, game: Game) -> Told:
+    return told(line(strong(facts.name(game.captain)), " is captain now, and moves for the team."))
+
+
+def undone(facts: TableFacts, player: str) -> Told:
+    words = line(strong(facts.name(player)), " took a decision back.")
+    return told(line(words, " The same dice will come again."), _bare(words).removesuffix("."))
+
+
+def _moved(who: Line, name: str, move: Move, game: Game) -> Told:
+    roll = next(entry for entry in reversed(game.log) if isinstance(entry, Roll))
+    if move.play:
+        automatic = " (automatic)" * move.auto
+        words = line(f"played {dice(roll.dice)}: ", code(move.play), automatic)
+        briefly = f"{'Timeout: ' * move.timeout}{name} played {move.play}{automatic}"
+    else:
+        words, briefly = line(f"rolled {dice(roll.dice)} and cannot move"), f"{name} cannot move"
+    return Told(line(who, words, "."), News(briefly, (max(roll.dice), min(roll.dice)), game.side(move.by)))
+
+
+def _did(facts: TableFacts, event: Double | Answer | Resign | Settle | Leave, game: Game) -> str:
+    many = len(game.cubes) > 1 and event.by == game.box
     match event:
-        case Move():
-            roll = next(entry for entry in reversed(game.log) if isinstance(entry, Roll))
-            if not event.play:
-                return line(f"rolled {dice(roll.dice)} and cannot move")
-            return line(f"played {dice(roll.dice)}: ", code(event.play), " (automatic)" * event.auto)
-        case Double() if len(game.cubes) > 1 and event.by == game.box:
-            doubled = [
-                line(f"{facts.name(member)} to {2 * game.cube(member).value}") for member in event.cubes
-            ]
-            return line("doubled ", listed(doubled))
+        case Double() if many:
+            return f"doubled {_doubled(facts, [game.cube(member) for member in event.cubes])}"
         case Double():
-            return line(f"doubled to {2 * game.cube(event.cubes[0]).value}", ", following" * event.auto)
+            return f"doubled to {2 * game.cube(event.cubes[0]).value}" + ", following" * event.auto
         case Answer():
-            return line(_answered(facts, event, game))
+            return _answered(event, game.cube(event.cube), f"{facts.name(event.cube)}'s" * many)
         case Resign():
-            return line("offered to resign " if game.offers else "resigned ", LOSSES[event.multiple])
-        case _:
-            return line(
-                "left the game" if len(game.cubes) > 1 and event.by == game.box else "left, dropping the cube"
+            waits = any(cube.offer for cube in game.cubes_of(event.by))
+            return f"{'offered to resign' if waits else 'resigned'} {LOSSES[event.multiple]}"
+        case Settle():
+            whom, points = f" with {facts.name(event.cube)}" * many, counted(abs(event.points), "point")
+            terms = (
+                f"{'asking' if event.points > 0 else 'paying'} {points}" if event.points else "for nothing"
             )
+            return f"offered to settle{whom}, {terms}"
+        case Leave():
+            return "left the game" if many else "left, dropping the cube"
 
 
-def _answered(facts: TableFacts, answer: Answer, game: Game) -> str:
-    cube = game.cube(answer.cube)
-    whose = f" {facts.name(cube.member)}'s" if len(game.cubes) > 1 and answer.by == game.box else ""
-    following = ", following" * answer.auto
+def _doubled(facts: TableFacts, cubes: Sequence[Cube]) -> str:
+    """Those on the same value are named together: "Bo and Cy to 2; Di to 4"."""
+    by_value: dict[int, list[Line]] = {}
+    for cube in cubes:
+        by_value.setdefault(2 * cube.value, []).append(line(facts.name(cube.member)))
+    return "; ".join(f"{_bare(listed(names))} to {value}" for value, names in by_value.items())
+
+
+def _answered(answer: Answer, cube: Cube, whose: str) -> str:
+    """`whose` is blank unless the box has several cubes to tell apart."""
+    which, following = f" {whose} cube" * bool(whose), ", following" * answer.auto
     match answer.type:
         case "take":
-            return f"took{whose and whose + ' cube'} at {cube.value}{following}"
+            return f"took{which} at {cube.value}{following}"
         case "drop":
-            return f"dropped{whose and whose + ' cube'}{following}, paying {counted(cube.value, 'point')}"
-        case "beaver":
-            return f"beavered{whose and whose + ' cube'} to {2 * cube.value}{following}"
+            return f"dropped{which}{following}, paying {counted(cube.value, 'point')}"
+        case "beaver" | "raccoon":
+            return f"{answer.type}ed{which} to {2 * cube.value}{following}"
         case "accept":
-            return f"accepted{whose or ' the'} resignation"
-        case _:
-            return f"declined{whose or ' the'} resignation" + " by silence" * answer.auto
+            gain = (cube.points or 0) * (1 if answer.by == cube.member else -1)
+            terms = f", {'winning' if gain > 0 else 'paying'} {counted(abs(gain), 'point')}" * bool(gain)
+            return f"accepted {whose or 'the'} offer{terms}"
+        case "decline":
+            return f"declined {whose or 'the'} offer" + " by silence" * answer.auto
+
+
+def _bare(words: Line) -> str:
+    return "".join(span.text for span in words)

@@ -1,26 +1,11 @@
-"""What is said about a table: its card, its commitments, who comes and goes, and its results."""
+"""What is said about a table: its card, its commitments, and who comes and goes."""
 
-from bot.chat.message import (
-    Choice,
-    Line,
-    Message,
-    ScoreSheet,
-    Span,
-    code,
-    counted,
-    line,
-    listed,
-    prose,
-    signed,
-    strong,
-)
-from bot.wording import durations
+from bot.chat.message import Choice, Line, Message, Span, code, counted, line, listed, prose, strong
+from bot.wording import durations, house_rules
 from bot.wording.facts import TableFacts
 from engine.dice import Seal
-from engine.news import Closed, Ended, MatchEnded, Said, Stood
-from render.sheet import Row
-
-_MOST_ROWS = 16
+from engine.news import Closed, Said, Stood
+from engine.table import Table
 
 _SAID = {
     "sat": " sat down.",
@@ -29,6 +14,10 @@ _SAID = {
     "away": " has three timeouts, and leaves the table when this game ends.",
     "pause": " paused the table: no new game begins until `/start`.",
     "last game": " is closing the table when play is over.",
+    "sit out": " sits out the next game, and keeps their seat.",
+    "sit in": " plays in the next game after all.",
+    "leave after": " leaves when this {} ends.",
+    "stay": " stays after all.",
 }
 _STOOD = {
     "left": " left the table.",
@@ -53,7 +42,7 @@ def kind(facts: TableFacts) -> str:
         else "chouette"
     )
     clock = [durations.control(facts.reserves.control)] if facts.reserves else []
-    return " · ".join([game, *["Jacoby"] * options.jacoby, *["beavers"] * options.beavers, *clock])
+    return " · ".join([game, *house_rules.named(options.rules), *clock])
 
 
 def card(facts: TableFacts) -> Message:
@@ -75,6 +64,7 @@ def card(facts: TableFacts) -> Message:
     choices = [Choice("Sit", "sit", at)] * may_sit
     choices += [Choice("Add a bot", "addbot")] * (len(table.staying) < table.options.seats and not by_itself)
     choices += [Choice("Start", "start")] * (waiting and not by_itself)
+    choices += [Choice("House rules", "rules")] * bool(table.options.rules.chosen)
     return Message(
         (
             title,
@@ -86,93 +76,42 @@ def card(facts: TableFacts) -> Message:
 
 
 def opened(seal: Seal) -> Message:
-    return Message((_commitment("The first game", seal),))
+    words = prose("The dice are locked in. After a game, `/verify` checks that nobody changed them.")
+    return Message((words,), small=(_commitment("The first game", seal),))
 
 
 def announced(facts: TableFacts) -> Message:
-    table = facts.table
-    assert table.lineup is not None
-    seeds = [line(strong(facts.name(seed.member)), " ", code(seed.seed)) for seed in table.lineup.seeds]
+    lineup, (seal, following) = facts.table.lineup, facts.table.seals
+    assert lineup is not None
+    players = listed([line(facts.name(player)) for player in lineup.players])
+    seeds = [line(f"{facts.name(seed.member)} ", code(seed.seed)) for seed in lineup.seeds]
+    source = f"Game {seal.game} takes its dice from these seeds and this message's id: "
     return Message(
-        (
-            line(
-                strong(f"Game {table.seals[0].game}"),
-                " takes its dice from these seeds and this message's id:",
-            ),
-            listed(seeds, ", "),
-            _commitment("The game after it", table.seals[1]),
-        )
+        (line(strong(f"Game {seal.game}"), " is for ", players, "."),),
+        small=(line(source, listed(seeds, ", ")), _commitment("The game after it", following)),
     )
 
 
 def said(facts: TableFacts, item: Said) -> Line:
     later = " They play from the next game." * (item.what == "sat" and facts.table.game is not None)
-    return line(strong(facts.name(item.player)), prose(_SAID[item.what]), later)
+    words = _SAID[item.what].format(what_ends(facts.table))
+    return line(strong(facts.name(item.player)), prose(words), later)
+
+
+def what_ends(table: Table) -> str:
+    """What a member must see out to leave for free."""
+    return "match" if table.options.match and table.rated else "game"
 
 
 def stood(facts: TableFacts, item: Stood) -> Line:
     return line(strong(facts.name(item.player)), _STOOD[item.why])
 
 
-def result(facts: TableFacts, ended: Ended) -> Message:
-    game, table = ended.game, facts.table
-    points = [line(f"{facts.name(player)} {signed(won)}") for player, won in game.points.items()]
-    lines = [line(strong(f"Game {game.id}"), ": ", listed(points, ", "), ".")]
-    if match := ended.match:
-        score = zip(match.players, match.standing.score, strict=True)
-        lines.append(
-            line(f"Match to {match.length}: ", ", ".join(f"{facts.name(p)} {n}" for p, n in score), ".")
-        )
-    elif table.sheet.games > 1:
-        lines += score_sheet(facts).lines
-    lines.append(
-        line("Server seed: ", code(game.seeds.seal.server_seed), prose(f". `/verify {game.id}` checks it."))
-    )
-    if table.phase == "resting" and not table.options.head_to_head:
-        box, captain = (strong(facts.name(player)) for player in table.next_order[:2])
-        lines.append(line("Next game: ", box, " is box, and ", captain, " is captain."))
-    if table.phase == "waiting":
-        lines.append(prose("The table waits for the host to `/start`."))
-    choices = [Choice("Verify", "verify", {"id": game.id}), Choice("Review", "review", {"id": game.id})]
-    choices += [Choice("Leave", "leave")] * (table.phase != "closed")
-    return Message(tuple(lines), picture=score_sheet(facts).picture, choices=tuple(choices))
-
-
-def score_sheet(facts: TableFacts) -> Message:
-    """Those seated, then those who have left, as far as there is room."""
-    table, sheet = facts.table, facts.table.sheet
-    totals = dict.fromkeys((seat.player for seat in table.seats), 0) | sheet.totals
-    gone = [player for player in reversed(totals) if not table.seat(player)]
-    shown = [*(seat.player for seat in table.seats), *gone]
-    rows = [
-        Row(
-            facts.name(player),
-            tuple(points.get(player) for _, points in sheet.lines),
-            totals[player],
-            left=player in gone and table.phase != "closed",
-        )
-        for player in sorted(shown[:_MOST_ROWS], key=lambda player: -totals[player])
-    ]
-    if earlier := shown[_MOST_ROWS:]:
-        nothing = (None,) * len(sheet.lines)
-        rows.append(
-            Row(counted(len(earlier), "other"), nothing, sum(map(totals.__getitem__, earlier)), left=True)
-        )
-    words = ", ".join(f"{row.name} {signed(row.total)}{' (left)' * row.left}" for row in rows)
-    title = f"{label(facts).text}, after {counted(sheet.games, 'game')}"
-    return Message((line(f"Score sheet: {words}."),), picture=ScoreSheet(title, tuple(rows)))
-
-
-def match_ended(facts: TableFacts, ended: MatchEnded) -> Line:
-    ladder = f", and {counted(ended.match.stake, 'point')} on the ladder" * ended.rated
-    return line(strong(facts.name(ended.winner)), f" wins the match{ladder}.")
-
-
-def closed(item: Closed) -> list[Line]:
-    unused = [
+def closed(item: Closed) -> Message:
+    unused = (
         line(f"Game {s.game} was never played. Its server seed: ", code(s.server_seed)) for s in item.unused
-    ]
-    return [line("The table is closed."), *unused]
+    )
+    return Message((line("The table is closed."),), small=tuple(unused))
 
 
 def _commitment(which: str, seal: Seal) -> Line:

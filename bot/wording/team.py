@@ -1,21 +1,26 @@
-"""What is said in the team's chat. It never mentions the box: on some services that would let the box in."""
+"""Advice, and the team's chat. That chat never mentions the box: on some services that would let it in."""
 
-from dataclasses import replace
-
-from bot.chat.message import Choice, Message, code, line, listed, prose, said, strong
+from bot.chat.message import Choice, Line, Message, code, line, listed, prose, said, strong
 from bot.wording.facts import TableFacts
-from bot.wording.scene import scene
-from engine import notation, turns
+from bot.wording.turn import after_play
+from engine import turns
 from engine.game import Game
 from engine.news import Chat, Suggestion
 from engine.waiting import turn_of
+from render.scene import Scene
+
+_ON_TRUST = (
+    "At this table you may advise only once your own cube has been turned. I cannot read what you write"
+    " here, so that is on trust."
+)
 
 
 def gathered(facts: TableFacts, game: Game) -> Message:
-    team = listed([strong(facts.name(player)) for player in game.order[1:]])
+    team = listed([strong(facts.name(player)) for player in game.team])
     return said(
         line(f"Team chat of game {game.id}, for ", team, "."),
         "The crew can `/suggest` a play, and the captain can `/adopt` it.",
+        *[_ON_TRUST] * (game.rules.consult == "cubed"),
     )
 
 
@@ -27,26 +32,48 @@ def chat(facts: TableFacts, item: Chat) -> Message:
     return said(line(strong(facts.name(item.by)), f": {item.text}"))
 
 
-def suggested(facts: TableFacts, suggestion: Suggestion) -> Message:
-    game = facts.table.game
-    assert game and game.dice
-    play, name = notation.read(suggestion.play, game.board, game.dice), facts.name(suggestion.by)
-    picture = scene(facts, game, f"{name} suggests {suggestion.play}", facts.table.rated)
+def suggested(facts: TableFacts, game: Game, suggestion: Suggestion) -> Message:
     return Message(
-        (line(strong(name), " suggests ", code(suggestion.play), prose(". The captain can `/adopt` it.")),),
-        picture=replace(picture, board=play.after, arrows=play.steps, arrows_by=game.turn),
+        (line(_suggests(facts, suggestion), prose(" The captain can `/adopt` it.")),),
+        picture=_picture(facts, game, suggestion),
         choices=(_adopt(game, suggestion.play),),
     )
 
 
+def advice_waits(facts: TableFacts, game: Game) -> Message:
+    """For the whole table, so it does not tell the play."""
+    whose = "your partner" if game.mover == game.box else "your crew"
+    words = line(facts.mention(game.mover), f": {whose} has a suggestion.")
+    choice = Choice("See it", "suggestions", decision=turn_of(game))
+    return Message((words,), how=prose("`/suggestions` shows it to you alone."), choices=(choice,))
+
+
+def passed_to_box(facts: TableFacts, game: Game) -> Message:
+    return said(line("Only ", strong(facts.name(game.box)), " can see your suggestion."), secret=True)
+
+
 def suggestions(facts: TableFacts, game: Game, reader: str) -> Message:
-    made = turns.suggestions(facts.table)
-    lines = [line(strong(facts.name(s.by)), " suggests ", code(s.play), ".") for s in made]
-    if reader == game.captain:
-        choices = tuple(_adopt(game, play) for play in dict.fromkeys(s.play for s in made))
+    made = turns.suggestions(facts.table, reader)
+    plays = dict.fromkeys(suggestion.play for suggestion in made)
+    if reader == game.mover:
+        choices = tuple(_adopt(game, play) for play in plays)
     else:
         choices = (Choice("Suggest a play", "suggest", decision=turn_of(game)),)
-    return Message(tuple(lines) or (line("Nobody has suggested a play yet."),), choices=choices, secret=True)
+    return Message(
+        tuple(_suggests(facts, each) for each in made) or (line("Nobody has suggested a play yet."),),
+        picture=_picture(facts, game, made[0]) if len(plays) == 1 else None,
+        choices=choices,
+        secret=True,
+        table=facts.number,
+    )
+
+
+def _suggests(facts: TableFacts, suggestion: Suggestion) -> Line:
+    return line(strong(facts.name(suggestion.by)), " suggests ", code(suggestion.play), ".")
+
+
+def _picture(facts: TableFacts, game: Game, suggestion: Suggestion) -> Scene:
+    return after_play(facts, game, suggestion.play, f"{facts.name(suggestion.by)} suggests {suggestion.play}")
 
 
 def _adopt(game: Game, play: str) -> Choice:

@@ -1,37 +1,42 @@
 """The message of a turn: the board, who is to do what, and a choice for each open decision."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.chat.message import Choice, Line, Message, Span, counted, line, listed, prose, strong
+from bot.chat.message import Choice, Message, Span, code, counted, line, listed, prose, strong
+from bot.wording import durations
+from bot.wording.choices import choices, how
 from bot.wording.facts import TableFacts
 from bot.wording.game import LOSSES, dice
-from bot.wording.scene import scene
+from bot.wording.scene import role, scene
+from engine import notation
 from engine.cubes import TEAM
-from engine.events import Double, Move, Resign
+from engine.events import Move
 from engine.game import Game
 from engine.news import Ended
+from engine.reserves import costs_reserve
 from engine.waiting import Wait, turn_of, waiting
+from render.scene import Scene
 
 
-def turn(facts: TableFacts, *, ping: bool = True) -> Message:
+def turn(
+    facts: TableFacts, seconds: float | None = None, *, ping: bool = True, viewer: str | None = None
+) -> Message:
+    """`seconds` are left for the decision. A `viewer` has asked for it, and sees it from their own side."""
     table, game = facts.table, facts.table.game
     assert game is not None
 
     def who(wait: Wait) -> Span:
-        name = facts.name(wait.player)
-        pinged = ping and wait.player in table.members and wait.kind != "window"
-        return Span(name, "mention", wait.player) if pinged else strong(name)
+        # The crew's few seconds at a live table would be over before a phone had rung.
+        pinged = ping and wait.player in table.members and (wait.kind != "window" or facts.slow)
+        return facts.mention(wait.player) if pinged else strong(facts.name(wait.player))
 
-    asked = _asked(facts, game)
+    asked, offered = _asked(facts, game), tuple(choices(facts, game))
     prompt = tuple(
-        line(listed(list(dict.fromkeys(map(who, waits)))), f" {what}", _how(facts, game, waits))
-        for what, waits in asked.items()
+        line(listed(list(dict.fromkeys(map(who, waits)))), f" {what}.") for what, waits in asked.items()
     )
-    headline = next(iter(status(facts)), "")
-    return Message(
-        (), prompt, scene(facts, game, headline, table.rated), choices=tuple(_choices(facts, game))
-    )
+    picture = scene(facts, game, next(iter(status(facts)), ""), table.rated, viewer)
+    picture = replace(picture, news=facts.news, allowed=_allowed(facts, seconds))
+    return Message((), prompt, picture, choices=offered, how=how(offered))
 
 
 def status(facts: TableFacts) -> list[str]:
@@ -43,114 +48,111 @@ def status(facts: TableFacts) -> list[str]:
     ]
 
 
+def after_play(facts: TableFacts, game: Game, play: str, headline: str) -> Scene:
+    """The board as it would be, from the side that is to move."""
+    assert game.dice is not None
+    made = notation.read(play, game.board, game.dice)
+    picture = scene(facts, game, headline, facts.table.rated, game.mover)
+    return replace(picture, board=made.after, arrows=made.steps, arrows_by=game.turn)
+
+
+def preview(facts: TableFacts, game: Game, play: str) -> Message:
+    return Message(
+        (line(code(play), " is not played yet, and your clock runs on."),),
+        picture=after_play(facts, game, play, f"Play {play}?"),
+        choices=(Choice("Confirm", "move", {"play": play}, turn_of(game)),),
+        how=prose("Type `/confirm` to play it, or `/move` another play."),
+        table=facts.number,
+    )
+
+
 def last_turn(facts: TableFacts, ended: Ended, before: Game) -> Message:
-    """The last board, with the cubes as they stood `before` the event that settled them."""
+    """The last board. `before` is the game before the event that ended it."""
     game, last = ended.game, ended.game.log[-1]
-    winners = [facts.name(player) for player, points in game.points.items() if points > 0]
-    if game.void:
-        headline = "The game is void"
-    elif isinstance(last, Move):
-        winner = "The team" if before.turn == TEAM and len(before.live_cubes) > 1 else facts.name(last.by)
-        headline = f"{winner} wins {LOSSES[game.board.loss]}"
-    elif len(winners) == 1:
-        headline = f"{winners[0]} wins {counted(max(game.points.values()), 'point')}"
-    else:
-        headline = f"{', '.join(winners[:-1])} and {winners[-1]} win"
-    cubes = tuple(replace(cube, offer=None) for cube in before.cubes)
-    picture = scene(facts, replace(game, cubes=cubes, void=False), headline, ended.rated)
+    headline = _outcome(facts, game, before)
+    shown = game
+    if len(game.cubes) == 1 or game.void:  # a lone cube stays on the board, as it stood
+        shown = replace(game, cubes=tuple(replace(cube, offer=None) for cube in before.cubes))
+    if ended.match and game.rules.match:
+        standing = replace(game.rules.match, score=ended.match.standing.score)
+        shown = replace(shown, rules=replace(game.rules, match=standing))
+    picture = replace(scene(facts, shown, headline, ended.rated, _winner(game)), news=facts.news)
+    if len(game.cubes) > 1:
+        sitters = zip(picture.sitters, game.order, strict=False)
+        picture = replace(
+            picture,
+            sitters=tuple(replace(s, role=role(game, player, before.captain)) for s, player in sitters),
+        )
     if isinstance(last, Move):  # nobody is on turn now, so the numbers stay those of the last play
         picture = replace(picture, board=game.board.flipped(), turn=before.turn, dice=before.dice)
     return Message((line(strong(headline), "."),), picture=picture)
 
 
-def decision_for_all(game: Game) -> str:
-    """Names the offers that are open now, so that a choice to answer them all never answers a later one."""
-    return f"{turn_of(game)}.{sum(isinstance(entry, Double | Resign) for entry in game.log)}"
+def _winner(game: Game) -> str:
+    """The member who did best. A practice bot is never given the view."""
+    return max((seed.member for seed in game.seeds.players), key=game.points.__getitem__)
+
+
+def _outcome(facts: TableFacts, game: Game, before: Game) -> str:
+    last = game.log[-1]
+    if game.void:
+        return "The game is void"
+    if isinstance(last, Move):
+        winner = "The team" if before.turn == TEAM and len(before.live_cubes) > 1 else facts.name(last.by)
+        return f"{winner} wins {LOSSES[game.board.loss]}"
+    match [facts.name(player) for player, points in game.points.items() if points > 0]:
+        case []:
+            return "Nobody wins or loses a point"
+        case [winner]:
+            return f"{winner} wins {counted(max(game.points.values()), 'point')}"
+        case winners:
+            return f"{', '.join(winners[:-1])} and {winners[-1]} win"
+
+
+def _allowed(facts: TableFacts, seconds: float | None) -> str:
+    """The time for the first decision that a member owes."""
+    members = facts.table.members
+    wait = next((wait for wait in waiting(facts.table) if wait.player in members), None)
+    if wait is None or len(members) == 1:
+        return ""
+    verb = {"move": "play", "roll": "roll", "window": "double"}.get(wait.kind, "answer")
+    if not facts.reserves:
+        return "" if seconds is None else f"{_briefly(seconds)} to {verb}"
+    if costs_reserve(wait):
+        return f"{_briefly(facts.reserves.control.delay)}, then reserve"
+    return f"{_briefly(facts.reserves.allowance(wait))} to {verb}"
+
+
+def _briefly(seconds: float) -> str:
+    """
+    >>> _briefly(60), _briefly(600), _briefly(86_400)
+    ('60 s', '10 minutes', '1 day')
+    """
+    return f"{max(seconds, 0):.0f} s" if seconds < 180 else durations.spelled(seconds).split(" and ")[0]
 
 
 def _asked(facts: TableFacts, game: Game) -> dict[str, list[Wait]]:
     asked: dict[str, list[Wait]] = {}
     for wait in waiting(facts.table):
-        asked.setdefault(_what(facts, game, wait), []).append(wait)
+        asked.setdefault(_what(game, wait), []).append(wait)
     return asked
 
 
-def _what(facts: TableFacts, game: Game, wait: Wait) -> str:
+def _what(game: Game, wait: Wait) -> str:
+    may = "double" if game.turnable(wait.player) else "settle"
     match wait.kind:
         case "move":
             return f"to play {dice(game.dice or ())}"
         case "roll" if wait.player != game.mover:
-            return "to double or let the team roll"
+            return f"to {may} or let the team roll"
         case "roll":
-            return "to roll or double" if game.turnable(wait.player) else "to roll"
+            return f"to roll or {may}" if game.has_choice(wait.player) else "to roll"
         case "window":
-            return "may double"
+            return f"may {may}"
         case "cube":
             return "to take or drop"
-        case _:
+        case "settlement":
+            return "to accept or decline a settlement"
+        case "resignation":
             offer = game.cube(wait.cube or "").offer
             return f"to accept or decline {LOSSES[offer.multiple if offer else 1]}"
-
-
-def _how(facts: TableFacts, game: Game, waits: list[Wait]) -> Line:
-    if not any(wait.player in facts.table.members for wait in waits):
-        return line(".")
-    wait = waits[0]
-    match wait.kind:
-        case "move":
-            return prose(": `/move` and your play, or `/plays` for a list.")
-        case "roll":
-            return prose(": `/roll` or `/double`." if game.turnable(wait.player) else ": `/roll`.")
-        case "window" if len(facts.table.members) == 1:
-            return prose(": `/double`, or `/roll` to let the team roll.")
-        case "window":
-            return prose(": `/double`, or `/hold` for more time.")
-        case "cube" if game.rules.beavers and any(cube.may_beaver for cube in game.offers):
-            return prose(": `/take`, `/drop` or `/beaver`.")
-        case "cube":
-            return prose(": `/take` or `/drop`.")
-        case _:
-            return prose(": `/accept` or `/decline`.")
-
-
-def _choices(facts: TableFacts, game: Game) -> Iterator[Choice]:
-    table, now = facts.table, turn_of(game)
-    waits = [wait for wait in waiting(table) if wait.player in table.members]
-    kinds = {wait.kind for wait in waits}
-    if "move" in kinds:
-        yield Choice("Move", "move", decision=now)
-    if game.dice and game.turn == TEAM and not game.offers and set(table.team) - {game.captain}:
-        yield Choice("Suggestions", "suggestions", decision=now)
-    if kinds & {"roll", "window"}:
-        yield Choice("Roll", "roll", decision=now)
-    doublers = [member for member in table.members if member in game.order and game.turnable(member)]
-    if doublers and "resignation" not in kinds:
-        yield Choice(
-            "Double my cube" if game.turn == TEAM and table.team else "Double", "double", decision=now
-        )
-    if "window" in kinds and len(table.members) > 1:
-        yield Choice("Hold", "hold", decision=now)
-    yield from _answers(facts, game, [wait for wait in waits if wait.cube])
-
-
-def _answers(facts: TableFacts, game: Game, waits: list[Wait]) -> Iterator[Choice]:
-    """Team members share one choice of each kind, each for their own cube. The box has one for each cube."""
-
-    def replies(wait: Wait) -> list[str]:
-        if wait.kind == "resignation":
-            return ["accept", "decline"]
-        return ["take", "drop", *["beaver"] * (game.rules.beavers and game.cube(wait.cube or "").may_beaver)]
-
-    boxes = [wait for wait in waits if wait.player == game.box]
-    shared = [wait for wait in waits if len(boxes) == 1 or wait not in boxes]
-    for reply in dict.fromkeys(reply for wait in shared for reply in replies(wait)):
-        yield Choice(reply.capitalize(), reply, decision=decision_for_all(game))
-    if len(boxes) > 1:
-        for reply in dict.fromkeys(reply for wait in boxes for reply in replies(wait) if reply != "beaver"):
-            yield Choice(f"{reply.capitalize()} all", reply, {"member": "all"}, decision_for_all(game))
-        for wait in boxes:
-            for reply in replies(wait):
-                whose = wait.cube or ""
-                yield Choice(
-                    f"{reply.capitalize()} {facts.name(whose)}", reply, {"member": whose}, turn_of(game)
-                )

@@ -53,6 +53,22 @@ def takes_beaver(position: Position, level: Level, seed: int) -> bool:
     return action.take + _misjudgement(position, level, seed) >= -action.drop
 
 
+def raccoons(position: Position, level: Level, seed: int) -> bool:
+    """Whether the mover, whose double was beavered, is the favourite even without the cube."""
+    return _cube_action(position, level).take + _misjudgement(position, level, seed) > 0
+
+
+def takes_raccoon(position: Position, level: Level, seed: int) -> bool:
+    """A raccoon asks what a double does: to own the cube at twice `position.cube`, or to pay it."""
+    return answer_double(position, level, seed) != "drop"
+
+
+def accepts_settlement(position: Position, points: int) -> bool:
+    """Whether paying the mover `points` costs no more than playing on. It is never told as a price."""
+    equity, _ = evaluator.outlook(position)
+    return points / position.cube < equity + _TRIFLE
+
+
 def accepts_resignation(position: Position, by_mover: bool, multiple: int) -> bool:
     """Whether an offer of `multiple` times the cube is worth as much as playing on."""
     equity, _ = evaluator.outlook(position)

@@ -108,6 +108,9 @@ async def test_an_idle_table_closes_and_its_game_is_void(tmp_path):
 
 async def test_a_match_counts_once_on_the_ladder_for_its_length(club):
     await club.start("ann", "bo", options="match:5")
+    for player in ("ann", "bo", "ann"):
+        await club.play_until(player, "roll")
+        await club.do(player, "/roll")
     await club.do("bo", "/resign backgammon")
     assert "ladder is empty" in await club.do("ann", "/ladder")
     assert "loses the match" in await club.refused("ann", "/leave")

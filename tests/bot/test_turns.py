@@ -24,7 +24,7 @@ async def test_a_command_that_does_not_fit_changes_nothing_and_says_why(club):
     await club.do("di", "/sit")
 
     for name, text, why in [
-        (box, "/move 8/5", f"not your turn. Waiting for {captain} to play"),
+        (box, "/move 1", f"not your turn. Waiting for {captain} to play"),
         (box, "/take", "owe no answer"),
         (box, "/team hello", "for the team"),
         (box, "/adopt", "for the team"),
@@ -33,7 +33,7 @@ async def test_a_command_that_does_not_fit_changes_nothing_and_says_why(club):
         (captain, "/roll", "rolled already"),
         (captain, "/move", "play is missing"),
         (captain, "/move banana", "8/5"),
-        (captain, "/move 1", "8/5"),
+        (captain, "/move 1", "list first: /plays"),
         (captain, "/mvoe 8/5", "Did you mean /move"),
         (captain, "/roll twice", "one word too many"),
         (captain, "hello", "such as"),
@@ -234,14 +234,14 @@ async def test_a_restart_loses_no_move_and_charges_no_clock(tmp_path):
         assert "is sound" in await club.do("ann", f"/verify {await club.play_until()}")
 
 
-async def test_the_last_board_shows_who_was_still_in(club):
+async def test_the_last_board_shows_who_was_captain_and_what_each_cube_paid(club):
     box, captain, crew = await club.start("ann", "bo", "cy")
     await club.do(captain, "/resign backgammon")
 
     await club.do(box, "/resign backgammon")
 
     [last] = [message.picture for message in club.messages if f"{crew} wins 3 points" in message.text()]
-    assert [(s.role, s.score, s.cube.settled) for s in last.sitters[1:]] == [
-        ("crew", -3, True),
-        ("captain", 3, False),
+    assert [(s.role, s.score, s.cube.points) for s in last.sitters[1:]] == [
+        ("crew", -3, -3),
+        ("captain", 3, 3),
     ]

@@ -106,10 +106,17 @@ async def open_table(
     return _seated(call, runner)
 
 
-@command("practice", "lobby", "Play a practice bot, at once.", LEVEL, cost="tables")
-async def practice(call: Call, level: Level = "club", *, service: Service) -> Message:
+@command(
+    "practice",
+    "lobby",
+    "Play a practice bot, at once.",
+    LEVEL,
+    Argument("tutor", "Warn me before a bad play or cube action", "switch", named_only=True),
+    cost="tables",
+)
+async def practice(call: Call, level: Level = "club", tutor: bool = False, *, service: Service) -> Message:
     def start(state: TableState) -> TableState:
-        return add_bot(replace(state, practice=True), level).started(call.club.new_seal())
+        return add_bot(replace(state, practice=True, tutor=tutor), level).started(call.club.new_seal())
 
     return _seated(call, await open_as_host(call, Options(head_to_head=True, seats=2), None, start, service))
 

@@ -9,10 +9,12 @@ from bot.commands import command
 from bot.commands.arguments import SWITCH, Argument
 from bot.commands.play.deciding import decide
 from bot.tables.state import TableState
+from bot.wording import paging
+from bot.wording import result as result_words
 from bot.wording import table as table_words
 from bot.wording import turn as turn_words
 from bot.wording.game import dice
-from engine import notation, turns
+from engine import notation, rules, turns
 from engine.game import Game
 from engine.plays import legal_plays
 from engine.refusal import Refusal
@@ -39,7 +41,8 @@ async def roll(call: Call) -> Message | None:
 @command("move", "play", "Move the checkers.", PLAY, short=("m",), cost=None)
 async def move(call: Call, play: str) -> Message | None:
     def act(state: TableState, seconds: float | None) -> Table:
-        return turns.move(state.table, call.member.id, picked(call, state.table, play), seconds)
+        rules.check_move(turns.live_game(state.table, call.member.id), call.member.id)
+        return turns.move(state.table, call.member.id, picked(state, call.member.id, play), seconds)
 
     return await decide(call, act, ("move",))
 
@@ -52,19 +55,23 @@ async def move(call: Call, play: str) -> Message | None:
     short=("p",),
 )
 async def plays(call: Call, page: int = 1) -> Message:
-    runner = call.watched_table()
+    runner, member = call.watched_table(), call.member.id
     game = runner.table.game
     if game is None or game.dice is None:
         raise Refusal("There is no roll to play just now.")
     numbered = [f"{n:>3}  {play}" for n, play in enumerate(_written(game), 1)]
-    pages = -(-len(numbered) // _PLAYS_A_PAGE)
-    if not 1 <= page <= pages:
-        raise Refusal(f"The pages are 1 to {pages}.")
-    runner.listed[call.member.id] = turn_of(game)
+    shown, pages = paging.cut(numbered, page, _PLAYS_A_PAGE)
+
+    def noted(state: TableState) -> TableState:
+        same_roll = state.table.game is not None and turn_of(state.table.game) == turn_of(game)
+        news = same_roll and member in state.table.members and member not in state.listed
+        return replace(state, listed=(*state.listed, member)) if news else state
+
+    await runner.change(noted)
     more = f" `/plays {page + 1}` goes on." * (page < pages)
     return said(
         line(f"The plays of {dice(game.dice)}. ", prose(f"`/move 1` makes the first.{more}")),
-        line(Span("\n".join(numbered[(page - 1) * _PLAYS_A_PAGE : page * _PLAYS_A_PAGE]), "block")),
+        line(Span("\n".join(shown), "block")),
     )
 
 
@@ -83,30 +90,34 @@ async def bearoff(call: Call, setting: bool = True) -> Message:
     short=("b",),
 )
 async def board(call: Call, form: str | None = None, table: int | None = None) -> Message:
-    state = call.watched_table(table).state
+    runner = call.watched_table(table)
+    state = runner.state
     if state.table.game is None:
         return table_words.card(state)
-    message = replace(turn_words.turn(state, ping=False), table=state.number)
+    message = turn_words.turn(state, runner.seconds_left(), ping=False, viewer=call.member.id)
+    message = replace(message, table=state.number)
     if form and isinstance(message.picture, Scene):
         return replace(message, lines=(line(words.describe(message.picture)),), picture=None)
     return message
 
 
-@command("score", "play", "Show the table's score sheet.", _TABLE)
+@command("score", "play", "Show the table's score sheet, or the score of its match.", _TABLE)
 async def score(call: Call, table: int | None = None) -> Message:
-    return table_words.score_sheet(call.watched_table(table).state)
+    return result_words.score(call.watched_table(table).state)
 
 
-def picked(call: Call, table: Table, text: str) -> str:
+def picked(state: TableState, member: str, text: str) -> str:
     """The play that a number from /plays stands for, or else the text itself.
 
     A bare number counts only from one who has seen this turn's list, so that a stray "31" moves nothing.
     """
-    game, number = table.game, re.fullmatch(r"(#?)([0-9]{1,4})\.?", text)
+    game, number = state.table.game, re.fullmatch(r"(#?)([0-9]{1,4})\.?", text)
     if not (game and game.dice and number):
         return text
-    if not number[1] and call.own_table().listed.get(call.member.id) != turn_of(game):
-        return text
+    if not number[1] and member not in state.listed:
+        raise Refusal(
+            "To play by number, ask for this roll's list first: `/plays`. Or type a play like 8/5 6/5."
+        )
     written = _written(game)
     if not 1 <= int(number[2]) <= len(written):
         raise Refusal(f"The plays are numbered 1 to {len(written)}.")

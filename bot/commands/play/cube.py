@@ -1,43 +1,61 @@
-"""Doubling and resigning, and the answers to both."""
+"""Doubling, and the answers to a double."""
 
-from bot.chat.message import Message, one_line, said
+from bot.chat.message import Choice, Message, line, said
 from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import SWITCH, Argument
-from bot.commands.lobby.challenging import challenge_meant, decline_challenge
-from bot.commands.play.deciding import decide, existed
+from bot.commands.play import naming
+from bot.commands.play.deciding import WHOSE, answer, check_fresh, decide
 from bot.tables.state import TableState
+from bot.wording.choices import SOME
 from engine import turns
+from engine.game import Game
 from engine.refusal import Refusal
 from engine.table import Table
-from engine.waiting import waiting
-
-_WHOSE = Argument("member", "For a box that owes several answers: whose cube, or all", "member")
-_LOSSES = ("single", "gammon", "backgammon")
-
-
-@command("double", "play", "Double, before your side rolls.", short=("x",), cost=None)
-async def double(call: Call) -> Message | None:
-    return await decide(
-        call, lambda state, seconds: turns.double(state.table, call.member.id, seconds), ("window",)
-    )
-
-
-@command("take", "play", "Take a double, and own the cube.", _WHOSE, short=("t",), cost=None)
-async def take(call: Call, member: str | None = None) -> Message | None:
-    return await _answer(call, "take", member)
-
-
-@command("drop", "play", "Drop a double, and pay the cube's value.", _WHOSE, short=("pass",), cost=None)
-async def drop(call: Call, member: str | None = None) -> Message | None:
-    return await _answer(call, "drop", member)
+from engine.waiting import turn_of
 
 
 @command(
-    "beaver", "play", "Take and redouble at once, keeping the cube, if the table allows.", _WHOSE, cost=None
+    "double",
+    "play",
+    "Double, before your side rolls.",
+    Argument("member", "For a box with selective doubles: whom. Everybody if left out", "member"),
+    short=("x",),
+    cost=None,
+)
+async def double(call: Call, member: str = "all") -> Message | None:
+    first, _, picked = member.partition(" ")
+    if first == SOME:
+        return _pick_cubes(call, picked)
+
+    def act(state: TableState, seconds: float | None) -> Table:
+        game = turns.live_game(state.table, call.member.id)
+        cubes = [] if member.lower() == "all" else _named_cubes(state, game, call.member.id, member)
+        return turns.double(state.table, call.member.id, seconds, cubes)
+
+    return await decide(call, act, ("window",))
+
+
+@command("take", "play", "Take a double, and own the cube.", WHOSE, short=("t",), cost=None)
+async def take(call: Call, member: str | None = None) -> Message | None:
+    return await answer(call, "take", member)
+
+
+@command("drop", "play", "Drop a double, and pay the cube's value.", WHOSE, short=("pass",), cost=None)
+async def drop(call: Call, member: str | None = None) -> Message | None:
+    return await answer(call, "drop", member)
+
+
+@command(
+    "beaver", "play", "Take and redouble at once, keeping the cube, if the table allows.", WHOSE, cost=None
 )
 async def beaver(call: Call, member: str | None = None) -> Message | None:
-    return await _answer(call, "beaver", member)
+    return await answer(call, "beaver", member)
+
+
+@command("raccoon", "play", "Answer a beaver by doubling once more, if the table allows.", WHOSE, cost=None)
+async def raccoon(call: Call, member: str | None = None) -> Message | None:
+    return await answer(call, "raccoon", member)
 
 
 @command("hold", "play", "From the crew: make the team's next roll wait for you.", short=("h",))
@@ -51,57 +69,37 @@ async def follow(call: Call, setting: bool = True) -> Message:
     return said("Your cube copies the captain's at this table." if setting else "You handle your own cube.")
 
 
-@command(
-    "resign",
-    "play",
-    "Offer to resign your cube, or as the box every cube.",
-    Argument("loss", "single if left out", choices=_LOSSES),
-)
-async def resign(call: Call, loss: str = "single") -> Message | None:
-    multiple = _LOSSES.index(loss) + 1
-    return await decide(
-        call, lambda state, _: turns.resign(state.table, call.member.id, multiple), ("window",)
-    )
+def _named_cubes(state: TableState, game: Game, by: str, typed: str) -> list[str]:
+    """None are named by one who has none to turn, since the rules have a better reason to refuse them."""
+    turnable = [cube.member for cube in game.turnable(by)]
+    if not turnable:
+        return []
+    if by != game.box or not game.rules.selective:
+        raise Refusal(
+            "Only the box of a table with `selective:on` names whom to double. Type `/double` alone."
+        )
+    if (named := naming.several(state, typed, turnable)) is None:
+        raise Refusal(f"You can double {naming.spelled(state, turnable)}, and not {naming.quoted(typed)}.")
+    return named
 
 
-@command("accept", "play", "Accept a resignation.", _WHOSE, cost=None)
-async def accept(call: Call, member: str | None = None) -> Message | None:
-    return await _answer(call, "accept", member)
+def _pick_cubes(call: Call, typed: str) -> Message:
+    """Nothing is stored: each choice carries those picked so far, by their places, which fit in a button."""
+    call.spend("commands")
+    state, box = call.own_table().state, call.member.id
+    game = turns.live_game(state.table, box)
+    check_fresh(call.request, game)
+    turnable = [cube.member for cube in game.turnable(box)]
+    if not (turnable and box == game.box and game.rules.selective):
+        raise Refusal("That is for the box of a table with `selective:on`, before it rolls.")
+    picked = set(_named_cubes(state, game, box, typed) if typed else ())
 
+    def choice(label: str, members: set[str], *before: str) -> Choice:
+        places = (f"#{place}" for place, player in enumerate(game.order, 1) if player in members)
+        return Choice(label, "double", {"member": " ".join([*before, *places])}, turn_of(game))
 
-@command("decline", "play", "Decline a resignation and play on, or refuse a challenge.", _WHOSE, cost=None)
-async def decline(call: Call, member: str | None = None) -> Message | None:
-    if challenge := challenge_meant(call):
-        return await decline_challenge(call, challenge)
-    return await _answer(call, "decline", member)
-
-
-async def _answer(call: Call, reply: turns.Reply, whose: str | None) -> Message | None:
-    def act(state: TableState, seconds: float | None) -> Table:
-        return turns.answer(state.table, call.member.id, reply, _cubes(call, state, reply, whose), seconds)
-
-    return await decide(call, act, ("cube", "resignation"))
-
-
-def _cubes(call: Call, state: TableState, reply: turns.Reply, whose: str | None) -> list[str]:
-    """The cubes that an answer is meant for."""
-    game = turns.live_game(state.table, call.member.id)
-    unseen = [wait.cube for wait in waiting(state.table) if not existed(call, state, wait.key)]
-    owed = [c for c in game.offers if game.answerer(c) == call.member.id and c.member not in unseen]
-    if not owed:
-        raise Refusal("You owe no answer.")
-    resigning = reply in ("accept", "decline")
-    fitting = [c.member for c in owed if c.offer and (c.offer.kind == "resignation") == resigning]
-    cubes = fitting or [cube.member for cube in owed]
-    if whose in cubes:
-        return [whose]
-    if (whose is None and len(cubes) == 1) or (whose or "").lower() == "all":
-        return cubes
-    typed = (whose or "").removeprefix("@").casefold()
-    named = [cube for cube in cubes if typed in (cube.casefold(), state.name(cube).casefold())]
-    named = named or [cube for cube in cubes if typed and state.name(cube).casefold().split()[0] == typed]
-    if len(named) == 1:
-        return named
-    names = ", ".join(state.name(cube) for cube in cubes)
-    unknown = f"“{one_line(whose, 32)}” does not name one cube. " if whose else ""
-    raise Refusal(f"{unknown}You owe an answer to {names}. Add a name, or type `/{reply} all`.")
+    choices = [choice("✓ " * (m in picked) + state.name(m), picked ^ {m}, SOME) for m in turnable]
+    names = ", ".join(state.name(member) for member in turnable if member in picked)
+    choices += [choice(f"Double {names}", picked)] * bool(picked)
+    words = line("Pick whom to double, and then press Double.")
+    return Message((words,), choices=tuple(choices), secret=True, table=state.number)

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from bot.chat.message import Message
 from bot.chat.requests import Request
 from bot.clubs.call import Call
+from bot.commands.arguments import Argument
 from bot.commands.lobby import slow
+from bot.commands.play import naming
 from bot.tables.runner import Runner
 from bot.tables.state import TableState
+from bot.wording.choices import decision_for_all
 from bot.wording.slow import more_waiting
-from bot.wording.turn import decision_for_all, status
+from bot.wording.turn import status
 from engine import notation, turns
 from engine.game import Game
 from engine.refusal import Refusal
@@ -17,6 +20,7 @@ from engine.table import Table
 from engine.waiting import Wait, turn_of, waiting
 
 Act = Callable[[TableState, float | None], Table]  # is given the member's thinking time
+WHOSE = Argument("member", "For a box that owes several answers: whose cube, or all", "member")
 
 
 async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Message | None:
@@ -25,7 +29,7 @@ async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Message
     came_by_next = member in runner.state.shown_next
 
     def step(state: TableState) -> TableState:
-        game = turns.live_game(state.table, member)
+        game = turns.game_with(state.table, member)
         check_fresh(call.request, game)
         meant = [wait for wait in waiting(state.table) if wait.kind in answers]
         meant = [wait for wait in meant if wait.player == member] or meant
@@ -38,11 +42,41 @@ async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Message
         except Refusal as refusal:
             waits = waiting(state.table)
             others = not any(wait.player == member for wait in waits)
-            raise Refusal(f"{refusal} Waiting for {status(state)[0]}." if others else str(refusal)) from None
+            awaited = f" Waiting for {naming.literal(status(state)[0])}." * others
+            raise Refusal(f"{refusal}{awaited}") from None
         return state.at(table)
 
     await call.change(runner, step)
     return _what_next(call, runner, came_by_next) if runner.state.slow else None
+
+
+async def answer(call: Call, reply: turns.Reply, whose: str | None) -> Message | None:
+    def act(state: TableState, seconds: float | None) -> Table:
+        return turns.answer(state.table, call.member.id, reply, _cubes(call, state, reply, whose), seconds)
+
+    return await decide(call, act, ("cube", "resignation", "settlement"))
+
+
+def _cubes(call: Call, state: TableState, reply: turns.Reply, whose: str | None) -> list[str]:
+    """The cubes that an answer is meant for."""
+    game = turns.live_game(state.table, call.member.id)
+    unseen = [wait.cube for wait in waiting(state.table) if not _existed(call, state, wait.key)]
+    owed = [c for c in game.offers if game.answerer(c) == call.member.id and c.member not in unseen]
+    if not owed:
+        what = "offered you anything" if reply in ("accept", "decline") else "doubled you"
+        raise Refusal(f"You owe no answer: nobody has {what}.")
+    fitting = [cube.member for cube in owed if reply in game.replies(cube)]
+    cubes = fitting or [cube.member for cube in owed]
+    if (whose is None and len(cubes) == 1) or (whose or "").lower() == "all":
+        return cubes
+    if named := naming.several(state, whose or "", [cube.member for cube in owed]):
+        return list(dict.fromkeys(named))
+    unknown = f"{naming.quoted(whose)} does not name one cube. " if whose else ""
+    advice = (
+        f"Add a name, or type `/{reply} all`." if call.member.id == game.box else f"Type `/{reply}` alone."
+    )
+    to = naming.spelled(state, cubes if call.member.id == game.box else [game.box])
+    raise Refusal(f"{unknown}You owe an answer to {to}. {advice}")
 
 
 def _what_next(call: Call, runner: Runner, came_by_next: bool) -> Message | None:
@@ -60,12 +94,12 @@ def check_fresh(request: Request, game: Game) -> None:
         raise Refusal("That was for an earlier moment of the game. `/board` shows how it stands now.")
 
 
-def existed(call: Call, state: TableState, key: str) -> bool:
+def _existed(call: Call, state: TableState, key: str) -> bool:
     """Whether a decision was open when the command was sent. If not, the command was not meant for it."""
     return bool(call.request.decision) or state.opened.get(key, 0) <= (call.request.sent_at or 0)
 
 
 def _check_in_time(call: Call, state: TableState, game: Game, meant: list[Wait]) -> None:
     keys = [wait.key for wait in meant if wait.kind != "window"] or [turn_of(game)]
-    if not any(existed(call, state, key) for key in keys):
+    if not any(_existed(call, state, key) for key in keys):
         raise Refusal("That came too late: the game has moved on. `/board` shows how it stands now.")
