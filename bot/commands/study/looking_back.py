@@ -99,7 +99,7 @@ async def position(call: Call, id: str) -> Message:
 async def hint(call: Call, id: str, *, workers: Workers, directory: Directory) -> Message:
     check_not_playing(directory, call.member.id)
     asked = ids.read(id)
-    check_not_live(directory, [asked])
+    await check_not_live(directory, [asked])
     return positions.advice(asked, await workers.study.run(hints.hint, asked))
 
 
@@ -115,7 +115,9 @@ async def _review_upload(
             f"A review here takes at most {MAX_GAMES} games and {MAX_DECISIONS:,} decisions."
             " Split the file, or run `chouette review` on your own machine."
         )
-    check_not_live(directory, (each.position for game in series.games for each in game.decisions[_OPENING:]))
+    await check_not_live(
+        directory, (each.position for game in series.games for each in game.decisions[_OPENING:])
+    )
     whose = files.find_player(series.names, player) if player else None
     study = await _studied(workers, series)
     return await workers.study.run(mistakes.of_file, study, upload.name, whose)

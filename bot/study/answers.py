@@ -1,0 +1,36 @@
+"""Reading a member's answer to a position of the quiz or of the day."""
+
+import re
+
+from bot.chat.requests import Request
+from bot.wording.questions import key_of, wanted
+from engine import notation
+from engine.analysis.judgement import cube_choices
+from engine.plays import Play
+from engine.position import Position
+from engine.refusal import Refusal
+from engine.transcript import Choice
+
+_WORDS: dict[Choice, tuple[str, ...]] = {
+    "no-double": ("roll", "r", "nodouble", "noredouble", "nd"),
+    "double": ("double", "redouble", "x"),
+    "take": ("take", "t"),
+    "drop": ("drop", "pass"),
+    "beaver": ("beaver",),
+}
+
+
+def read(text: str, position: Position, command: str) -> Play | Choice:
+    """A play as `/move` takes it, or the name of the command that would be the cube action."""
+    if position.dice:
+        return notation.read(text, position.board, position.dice)
+    word = re.sub(r"\W", "", text.lower())
+    for choice in cube_choices(position):
+        if word in _WORDS[choice]:
+            return choice
+    raise Refusal(wanted(position, command))
+
+
+def check_meant(request: Request, position: Position) -> None:
+    if request.decision and request.decision != key_of(position):
+        raise Refusal(f"That was for an earlier position. `/{request.command}` shows the one that is open.")

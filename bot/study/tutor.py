@@ -1,0 +1,89 @@
+"""The engine's help at a practice table: a warning before a bad decision, and the position for a hint."""
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from bot.clubs.call import Call
+from bot.clubs.directory import Directory
+from bot.runtime.workers import Pool
+from bot.study.live_games import withheld
+from bot.tables.runner import Runner, Step
+from bot.wording.tutor import warning
+from engine import undo
+from engine.analysis.judgement import GRADES, judge
+from engine.game import Game
+from engine.news import Logged
+from engine.position import Position
+from engine.refusal import Refusal
+from engine.replay import decisions_between
+from engine.table import Table
+from engine.transcript import Decision
+from engine.waiting import turn_of, waiting
+
+
+class Tutor:
+    def __init__(self, pool: Pool, directory: Directory) -> None:
+        self._pool, self._directory = pool, directory
+        self._warned: WeakKeyDictionary[Runner, tuple[str, list[Decision]]] = WeakKeyDictionary()
+
+    async def check(self, call: Call, runner: Runner, step: Step) -> None:
+        """Hesitates if `step` would be a bad decision. The same decision a second time goes ahead."""
+        if not runner.state.tutor:
+            return
+        game = undo.practice_game(runner.table, call.member.id)
+        try:
+            decisions = _decisions(game, step(runner.state).table, call.member.id)
+        except Refusal:
+            return  # the command itself will say why
+        await _assist(runner, call.member.id)  # for its silence is help too
+        if not decisions or self._warned.get(runner) == (turn_of(game), decisions):
+            return
+        if await withheld(self._directory, (each.position for each in decisions), openings=False, but=runner):
+            return
+        worst = max([await self._pool.run(judge, each) for each in decisions], key=lambda each: each.loss)
+        if worst.loss >= GRADES["bad"]:
+            self._warned[runner] = turn_of(game), decisions
+            raise warning(worst, turn_of(game))
+
+    async def open_decision(self, runner: Runner, member: str) -> tuple[Game, Position]:
+        """The game, and what the member has to decide in it. Asking marks the game as assisted."""
+        game = undo.practice_game(runner.table, member)
+        wait = next((wait for wait in waiting(runner.table) if wait.player == member), None)
+        cube = game.cube(wait.cube) if wait and wait.cube else next(iter(game.cubes_of(member)), None)
+        if wait is None or cube is None or (cube.offer and cube.offer.kind != "double"):
+            raise Refusal(
+                "A hint is for your own play, or for a double. You have neither to decide just now."
+            )
+        if await withheld(self._directory, [game.position(cube)], openings=False, but=runner):
+            raise Refusal("A game at another table has nearly this position, so I can give no hint for it.")
+        await _assist(runner, member)
+        return game, game.position(cube)
+
+
+def practice_table(call: Call) -> Runner:
+    """The one at which the member is alone with bots. Slow games against members may be open beside it."""
+    member = call.member.id
+    alone = [
+        each for each in call.club.tables.of(member) if each.table.members == (member,) and each.table.game
+    ]
+    if not alone:
+        raise Refusal(
+            "`/undo`, and `/hint` without a position's id, are for a game in which you are alone with"
+            " practice bots. `/practice` starts one."
+        )
+    return alone[0] if len(alone) == 1 and call.request.table is None else call.own_table()
+
+
+async def _assist(runner: Runner, member: str) -> None:
+    if not undo.practice_game(runner.table, member).assisted:
+        await runner.play(lambda table: undo.assisted(table, member))
+
+
+def _decisions(game: Game, after: Table, member: str) -> list[Decision]:
+    """What the member chose on the way from `game` to `after`, leaving out what then followed by itself."""
+    decisions: list[Decision] = []
+    for logged in (item for item in after.news if isinstance(item, Logged)):
+        made = decisions_between(game, logged.game)
+        decisions += (replace(each, seconds=None) for each in made if each.player == member)
+        game = logged.game
+    return list(dict.fromkeys(each for each in decisions if each.deliberate and each.choice != "resign"))
