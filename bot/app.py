@@ -19,8 +19,7 @@ from bot.config import Config
 from bot.delivery.drawing import Drawing
 from bot.delivery.outbox import Outbox
 from bot.fair_play.background import Measuring
-from bot.hosting import backups, monitoring
-from bot.hosting.monitoring import Watched
+from bot.hosting import backups
 from bot.runtime.tasks import Tasks
 from bot.runtime.time import Time
 from bot.runtime.uptime import Uptime
@@ -92,7 +91,7 @@ class App:
             Random: random,
         }
         dispatcher = Dispatcher(service, self.directory, database, drawing, time, retry, for_handlers)
-        self.watched = Watched(service.name, uptime, self.directory, outbox, dispatcher.answered)
+        self.answered = dispatcher.answered
         self.inbox = Inbox(notes, service, self.directory, dispatcher, outbox, drawing, uptime, tasks)
 
     @contextlib.asynccontextmanager
@@ -123,7 +122,7 @@ class App:
         for timer in self.directory.timers():
             timer.restart()
 
-    def _published(self, outcome: Outcome) -> None:
+    def _published(self, club: str, outcome: Outcome) -> None:
         if outcome.results.games:
             self.measuring.wake()
 
@@ -175,7 +174,12 @@ async def hosted(config: Config, apps: Sequence[App], time: Time) -> AsyncIterat
         if backup:
             tasks.start(backups.keep_making(config.storage.url, backup, time))
         if config.monitoring:
-            watched = [app.watched for app in apps]
+            from bot.hosting import monitoring  # a web server is slow to import, and most clubs have none
+
+            watched = [
+                monitoring.Watched(app.service.name, app.uptime, app.directory, app.outbox, app.answered)
+                for app in apps
+            ]
             await stack.enter_async_context(monitoring.serving(config.monitoring, watched, backup, time))
         yield
 

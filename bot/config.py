@@ -18,6 +18,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
+from engine.complaints import complaint
 from engine.refusal import Refusal
 from engine.text import decoded
 
@@ -28,6 +29,12 @@ _SECRETS = {
     "MATRIX_ACCESS_TOKEN": ("matrix", "access_token"),
 }
 _DRIVERS = {"sqlite": "aiosqlite", "postgresql": "asyncpg", "postgres": "asyncpg"}
+_EXAMPLES = {
+    "matrix.homeserver": "https://matrix.example.org",
+    "matrix.user": "@chouette:example.org",
+    "matrix.rooms": "#backgammon:example.org",
+    "matrix.moderators_room": "#moderators:example.org",
+}
 
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 Allowance = Annotated[float, Field(gt=0, le=86_400)]
@@ -197,9 +204,8 @@ def explain(error: ValidationError) -> str:
     faults = []
     for fault in error.errors():
         key = ".".join(part for part in fault["loc"] if isinstance(part, str))
-        why = {"extra_forbidden": "is an unknown key", "missing": "is missing"}.get(fault["type"])
-        said = fault["msg"].removeprefix("Value error, ")
-        faults.append(f"{key} {why}." if why else f"{key} is not right: {said[0].lower()}{said[1:]}.")
+        misshapen = fault["type"] == "string_pattern_mismatch"
+        faults.append(f"{key} {f'must be written like {_EXAMPLES[key]}' if misshapen else complaint(fault)}.")
     return " ".join(dict.fromkeys(faults))
 
 

@@ -14,7 +14,7 @@ from engine.refusal import Refusal
 @subcommand("backup")
 @click.argument("file", type=click.Path(path_type=Path))
 def backup(file: Path) -> None:
-    """Write the whole club to a file, even while it runs.
+    """Write the club to a file, even while it runs.
 
     It holds no seed that is still secret, so a restored club never rolls dice that have been revealed since.
     """
@@ -50,9 +50,9 @@ def restore(file: Path) -> None:
 @subcommand("copy")
 @click.argument("url")
 def copy(url: str) -> None:
-    """Move a stopped club, with its live games, to the empty database at URL.
+    """Move a stopped club to the empty database at URL.
 
-    The old database is marked as moved, and never opens again: its dice must not be rolled twice.
+    Live games go on there. The old database is marked as moved, and never opens again: its dice must not be rolled twice.
     """
     from pydantic import ValidationError
 
@@ -63,7 +63,7 @@ def copy(url: str) -> None:
     try:
         target = Storage(url=url)
     except ValidationError as error:
-        raise Refusal(f"The {explain(error)}") from None
+        raise Refusal(f"That {explain(error)}") from None
     with _progress("Copying") as progress:
         asyncio.run(moving.move(config.storage.url, target.url, progress))
     click.echo("The club is copied and checked. Set storage.url to the new database, and start it.", err=True)

@@ -25,7 +25,7 @@ _COLOURS = {"FAULT": "red", "note": "yellow", "ok": "green"}
     help="Also do there, once, each thing that play needs: a Discord channel's id, or a Matrix room.",
 )
 def doctor(rehearse: str | None) -> None:
-    """Check the config, database, backups, log-in and permissions, and say how to mend each fault."""
+    """Check the setup, and say how to mend each fault."""
 
     async def report(config: "Config") -> bool:
         sound = True

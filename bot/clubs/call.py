@@ -87,7 +87,7 @@ class Call:
         if len(called) > 1:
             raise Refusal("Several members have that name. Mention the one you mean.")
         if not called:
-            raise Refusal(f"The club has not met {one_line(text, 40)}.")
+            raise Refusal("The club has not met that member. They have to use a command here once first.")
         return called[0]
 
     async def finished_game(self, id: str | None) -> StoredGame:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from bot.chat.message import Line
 from bot.clubs.club import Club
 from bot.tables.runner import Runner
 from bot.tables.state import TableState
@@ -45,6 +46,7 @@ async def open_fixture(
     control: TimeControl | None,
     *,
     also: Callable[[int], Job[object]],
+    invitation: Callable[[TableState], Line],
     event: int,
     title: str,
     channel: str,
@@ -57,9 +59,12 @@ async def open_fixture(
     names = {member.external_id: member.name for member in stored}
     state = empty_table(club, options, control, channel)
     runner = club.tables.new(replace(state, title=title, names=names, event=event, reserved=tuple(players)))
-    await runner.change(
-        lambda state: _begun(club, state, stored) if state.slow else state, also(runner.number)
-    )
+
+    def step(state: TableState) -> TableState:
+        state = state.remarking(invitation(state))
+        return _begun(club, state, stored) if state.slow else state
+
+    await runner.change(step, also(runner.number))
     return runner
 
 

@@ -48,7 +48,7 @@ class Command:
         try:
             return bind(self.arguments, typed, named)
         except Refusal as refusal:
-            raise Refusal(f"{refusal} Type `/{self.usage}`.") from None
+            raise Refusal(f"{refusal} `/help {self.name}` explains.") from None
 
 
 _declared: list[Command] = []

@@ -76,8 +76,9 @@ class Argument:
 
     def refusal(self, text: str) -> Refusal:
         kinds = {"integer": "a whole number", "number": "a number", "switch": "on or off", "link": "a link"}
-        wanted = f"one of {', '.join(self.choices)}" if self.choices else kinds[self.kind]
-        return Refusal(f"The {self.name} must be {wanted}, not “{one_line(text, 30)}”.")
+        *others, last = self.choices or [kinds[self.kind]]
+        wanted = f"{', '.join(others)} or {last}" if others else last
+        return Refusal(f"For `{self.name}`, give {wanted}, not “{one_line(text, 30)}”.")
 
 
 SWITCH = Argument("setting", "on if left out", "switch")
@@ -115,7 +116,7 @@ def bind(arguments: Sequence[Argument], typed: str, named: Mapping[str, str]) ->
         if name in values and values[name] is None:
             raise argument.refusal(texts[name])
         if argument.required and name not in values:
-            raise Refusal(f"The {name} is missing ({argument.help[0].lower()}{argument.help[1:]}).")
+            raise Refusal(f"`{name}` is missing: {argument.help[0].lower()}{argument.help[1:]}.")
     return values
 
 

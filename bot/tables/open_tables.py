@@ -21,7 +21,7 @@ class TableMaker:
 
     runner: Callable[[StoredClub, TableState, int, TableClocks, Changed], Runner]
     timer: Callable[[Runner], Timer]
-    published: Callable[[Outcome], None]
+    published: Callable[[str, Outcome], None]  # with the service's id of the club
 
 
 class OpenTables(Mapping[int, Runner]):
@@ -93,7 +93,7 @@ class OpenTables(Mapping[int, Runner]):
         if runner.table.phase == "closed":
             del self._runners[runner.number], self.timers[runner.number], self._members[runner.number]
         if outcome:
-            self._maker.published(outcome)
+            self._maker.published(self._club.external_id, outcome)
 
     def _list(self, runner: Runner) -> None:
         number, closed = runner.number, runner.table.phase == "closed"

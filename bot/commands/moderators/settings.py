@@ -107,10 +107,10 @@ def _check_times(clocks: dict[str, float], away_days: float | None) -> None:
         try:
             Clocks(**{name: seconds})
         except ValidationError:
-            least = "above 0" if name in ("turn_seconds", "cube_seconds") else "from 0"
-            raise Refusal(f"`{name}` is a number of seconds {least}, and at most 86,400: 24 hours.") from None
+            least = "more than 0" if name in ("turn_seconds", "cube_seconds") else "at least 0"
+            raise Refusal(f"`{name}` must be {least} and at most 86,400, which is 24 hours.") from None
     if away_days is not None and not 0 <= away_days <= _MOST_DAYS_AWAY:
-        raise Refusal(f"`away_days` is 0 to {_MOST_DAYS_AWAY}.")
+        raise Refusal(f"`away_days` must be from 0 to {_MOST_DAYS_AWAY}.")
 
 
 def _shown(settings: Settings, clocks: Clocks) -> Message:
