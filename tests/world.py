@@ -44,6 +44,11 @@ class StillTime(Time):
         self._alarms[alarm] = None
         return alarm
 
+    @property
+    def awaited(self):
+        """Whether anything waits for it to pass."""
+        return bool(self._alarms)
+
     def every(self, seconds, ring):
         return self.after(seconds, ring, seconds)
 

@@ -52,7 +52,8 @@ def restore(file: Path) -> None:
 def copy(url: str) -> None:
     """Move a stopped club to the empty database at URL.
 
-    Live games go on there. The old database is marked as moved, and never opens again: its dice must not be rolled twice.
+    Live games go on there. The old database is marked as moved and never opens again, since its dice must
+    not be rolled twice.
     """
     from pydantic import ValidationError
 

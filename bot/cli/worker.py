@@ -3,12 +3,13 @@
 import click
 
 from bot.cli import load_config, subcommand, until_stopped
+from bot.cli.numbers import Between
 
 
 @subcommand("worker")
 @click.option(
     "--processes",
-    type=click.IntRange(1, 64),
+    type=Between(1, 64),
     help="How many games at once.  [default: workers.measuring, or 1]",
 )
 def worker(processes: int | None) -> None:

@@ -7,7 +7,17 @@ import argparse
 import subprocess
 import sys
 
-BENCHMARKS = ("drawing", "names", "load", "history", "matrix_latency", "measuring", "review", "blots")
+BENCHMARKS = (
+    "drawing",
+    "names",
+    "load",
+    "slow_tables",
+    "history",
+    "matrix_latency",
+    "measuring",
+    "review",
+    "blots",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__.splitlines()[0])

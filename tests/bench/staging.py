@@ -24,13 +24,13 @@ class Staged:
     script: tuple[tuple[str, str], ...]  # who says what next, at most to the end of the game
 
 
-def begun(players, random):
+def begun(players, random, match=0):
     """A table whose first game has just begun."""
 
     def seal():
         return Seal("".join(random.choices("ABCDEFGHJKMNPQRSTUVWXYZ", k=6)), random.randbytes(32).hex())
 
-    options = Options(head_to_head=len(players) == 2, seats=len(players), window=False)
+    options = Options(head_to_head=len(players) == 2, seats=len(players), window=False, match=match)
     table = seating.open_table(options, Seat(players[0], "seed"), seal())
     for player in players[1:]:
         table = seating.sit(table, Seat(player, "seed"))

@@ -75,5 +75,5 @@ def _listed(member: StoredMember, flagged: bool, now: float) -> Line:
 
 def _offset(page: int, size: int) -> int:
     if not 1 <= page <= 1_000_000:
-        raise Refusal("Pages are numbered from 1 to 1,000,000.")
+        raise Refusal(f"There is no page {page}.")
     return (page - 1) * size
