@@ -25,6 +25,9 @@ from bot.runtime.time import Time
 from bot.runtime.uptime import Uptime
 from bot.runtime.workers import Workers
 from bot.runtime.world import World
+from bot.study.daily import POLL_SECONDS, Dailies
+from bot.study.reviews import Reviews
+from bot.study.tutor import Tutor
 from bot.tables.open_tables import TableMaker
 from bot.tables.outcome import Outcome
 from bot.tables.referee import Referee
@@ -83,12 +86,16 @@ class App:
         )
         self.directory: Directory = Directory(service.name, database, uptime, new_club)
         self.measuring = Measuring(service, self.directory, database, workers.measuring, config, time)
+        self.dailies = Dailies(self.directory, random)
         for_handlers = {
             Service: service,
             Directory: self.directory,
             Workers: workers,
             Drawing: drawing,
             Random: random,
+            Dailies: self.dailies,
+            Reviews: Reviews(workers.study, time),
+            Tutor: Tutor(workers.live, self.directory),
         }
         dispatcher = Dispatcher(service, self.directory, database, drawing, time, retry, for_handlers)
         self.answered = dispatcher.answered
@@ -104,10 +111,12 @@ class App:
         heartbeat = self.time.every(
             _HEARTBEAT_SECONDS, lambda: self.tasks.start(self.directory.note_uptime())
         )
+        daily = self.time.every(POLL_SECONDS, lambda: self.tasks.start(self.dailies.post_due()))
         try:
             yield self
         finally:
             heartbeat.cancel()
+            daily.cancel()
             self.uptime.stop("chat")
             for timer in self.directory.timers():
                 timer.cancel()

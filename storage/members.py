@@ -38,6 +38,7 @@ class StoredMember:
     points: int
     games: int  # that counted for the ladder; a match is one
     dice: DiceTally
+    confirms: bool = False  # a typed play is shown to them before it is made
 
 
 def is_member(club: int, external_id: str) -> ColumnElement[bool]:
@@ -48,7 +49,16 @@ def from_row(row: Row[Any]) -> StoredMember:
     dice = DiceTally(tuple(getattr(row, face) for face in FACES), row.turns, row.doubles)
     standing = Standing(row.status, row.until)
     return StoredMember(
-        row.id, row.external_id, row.name, row.tier, row.seed, standing, row.points, row.games, dice
+        row.id,
+        row.external_id,
+        row.name,
+        row.tier,
+        row.seed,
+        standing,
+        row.points,
+        row.games,
+        dice,
+        row.confirms,
     )
 
 

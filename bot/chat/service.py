@@ -52,6 +52,7 @@ class Service(ABC):
     name: ClassVar[str]  # stored with each club
     remote: ClassVar[bool] = True  # a real chat: pictures are drawn, floods slowed and practice bots paced
     buttons: ClassVar[bool] = False  # if it has none, a board says what to type
+    prefix: ClassVar[str] = "/"  # with which its commands are typed
     crops: ClassVar[bool] = False  # its clients cut the edges off a picture, so it needs margins
 
     @abstractmethod

@@ -39,9 +39,10 @@ class TableView:
     @property
     def next_team(self) -> tuple[str, ...]:
         """`team`, or between games those who will be it."""
-        return (
-            self.team if self.game else tuple(player for player in self.order[1:] if player in self.members)
-        )
+        if self.game or self.options.consult == "never":
+            return self.team
+        team = self.order[1:-1] if self.options.rules.has_partner(len(self.order)) else self.order[1:]
+        return tuple(player for player in team if player in self.members)
 
     @property
     def box(self) -> str | None:

@@ -17,6 +17,7 @@ class Profile:
     tier: str
     seed: str
     standing: Standing
+    confirms: bool
     seen_at: float = 0
 
     def is_barred(self, now: float) -> bool:
@@ -40,7 +41,9 @@ class Roster:
         profile = self.profiles.get(member.id)
         if profile is None or (profile.name, profile.tier) != (member.name, member.tier):
             stored = await self._enrol(member)
-            profile = Profile(stored.id, stored.name, stored.tier, stored.seed, stored.standing)
+            profile = Profile(
+                stored.id, stored.name, stored.tier, stored.seed, stored.standing, stored.confirms
+            )
             self.profiles[member.id] = profile
         profile.seen_at = now
         return profile

@@ -62,7 +62,7 @@ class Argument:
             return next((choice for choice in self.choices if _bare(choice) == _bare(text)), None)
         match self.kind:
             case "integer":
-                return int(text.lstrip("#")) if re.fullmatch(r"#?-?[0-9]{1,9}", text) else None
+                return int(text.lstrip("#")) if re.fullmatch(r"#?[-+]?[0-9]{1,9}", text) else None
             case "number":
                 number = (
                     float(text.replace(",", ".")) if re.fullmatch(r"-?[0-9]*[.,]?[0-9]+", text) else math.inf

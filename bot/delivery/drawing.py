@@ -34,8 +34,8 @@ class Drawing:
         try:
             if service.crops:
                 files = tuple([await self.draw(_with_margins, file) for file in files])
-            if isinstance(picture, Scene) and service.buttons:
-                picture = replace(picture, prompt="")
+            if isinstance(picture, Scene) and not service.buttons:
+                picture = replace(picture, prompt=Message(how=message.how).text(service.prefix))
             if picture is not None:
                 file = await self.process.draw(picture, service.crops)
                 files = (file or await self.draw(partial(drawn, picture, service.crops)), *files)

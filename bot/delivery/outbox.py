@@ -18,6 +18,7 @@ from bot.delivery.drawing import Drawing
 from bot.runtime.retry import Retry
 from bot.runtime.tasks import Tasks
 from engine.refusal import Refusal
+from render.scene import Scene
 from storage import outbox
 from storage.database import Database, Job, Unavailable
 
@@ -252,4 +253,8 @@ def _merged(batch: list[Post]) -> Post:
         return last
     lines = tuple(line for post in batch for line in post.message.lines)
     small = tuple(line for post in batch for line in post.message.small)
-    return replace(last, message=replace(last.message, lines=lines, small=small))
+    picture = last.message.picture
+    if isinstance(picture, Scene):
+        scenes = [post.message.picture for post in batch if isinstance(post.message.picture, Scene)]
+        picture = replace(picture, news=tuple(news for scene in scenes for news in scene.news))
+    return replace(last, message=replace(last.message, lines=lines, small=small, picture=picture))

@@ -93,7 +93,7 @@ class Alias:
             lineup, players=self._ids(lineup.players), seeds=self._seeds(lineup.seeds)
         )
         return replace(
-            state, table=replace(table, sheet=sheet, lineup=lineup), names=self._names(state.names)
+            state, table=replace(table, sheet=sheet, lineup=lineup), names=self._names(state.names), news=()
         )
 
     def _roll(self, roll: Roll) -> Roll:

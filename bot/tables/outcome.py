@@ -42,7 +42,7 @@ def of(club: str, before: TableState | None, after: TableState, clocks: TableClo
         shown_next=tuple(member for member in after.shown_next if same_turn and after.waits_for(member)),
         commitment_links={game: link for game, link in after.commitment_links.items() if game not in over},
     )
-    writer = PostWriter(club, clocks.following(state, time.now()))
+    writer = PostWriter(club, clocks.following(state, time.now()), clocks)
     writer.tell(before, news)
     new_ids = [seal.game for seal in table.seals if before is None or seal not in before.table.seals]
     return Outcome(_with_fewer_names(writer.state) if news else writer.state, writer.posts, ended, new_ids)

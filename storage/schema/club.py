@@ -32,6 +32,7 @@ members = Table(
     Column("until", Double),  # when a timeout ends
     Column("pseudonym", Text),  # only while their records are being rewritten
     Column("notify", Boolean, nullable=False, server_default=false()),  # of open challenges and chouettes
+    Column("confirms", Boolean, nullable=False, server_default=false()),  # sees a typed play first
     Column("notified_at", Double, nullable=False, server_default="0"),
     # Running totals, kept up as games end, so that no command has to add up a club's history.
     *(

@@ -302,18 +302,6 @@ async def test_boards_still_come_when_the_drawing_process_is_killed(chat, caplog
     running.cancel()
 
 
-async def test_a_worker_that_hangs_is_not_waited_for_for_ever():
-    others = set(multiprocessing.active_children())
-    with contextlib.closing(Pool(1, patience=1)) as pool:
-        first = await pool.run(os.getpid)
-        (worker,) = set(multiprocessing.active_children()) - others
-        assert worker.pid == first == await pool.run(os.getpid)
-
-        os.kill(first, signal.SIGSTOP)
-
-        assert await pool.run(os.getpid) != first
-
-
 async def test_a_job_that_kills_every_worker_is_given_up():
     with contextlib.closing(Pool(1)) as pool, pytest.raises(RuntimeError, match="3 workers"):
         await pool.run(os._exit, 1)

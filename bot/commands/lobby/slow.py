@@ -88,7 +88,9 @@ def ready_to_play(runner: Runner, member: str) -> Message:
     """A table's turn, as an answer to one member."""
     left = runner.seconds_left(member)
     heading = line(label(runner.state), f" · {durations.dial(left)} left" if left is not None else "")
-    return replace(turn_words.turn(runner.state, ping=False), lines=(heading,), table=runner.number)
+    return replace(
+        turn_words.turn(runner.state, left, ping=False, viewer=member), lines=(heading,), table=runner.number
+    )
 
 
 def _showing(member: str, *, shown: bool) -> Step:

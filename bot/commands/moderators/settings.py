@@ -14,6 +14,8 @@ from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.house_rules import RULES
 from bot.config import Clocks
+from bot.study.daily import posting_time
+from bot.wording.daily import setting as daily_setting
 from engine.customs import USUAL
 from engine.refusal import Refusal
 from storage import clubs
@@ -45,6 +47,7 @@ _CLOCKS = {
     Argument(
         "away_days", "How long a member may be away from slow tables in a year", "number", named_only=True
     ),
+    Argument("daily", "Post the daily position: on, off, or a time in UTC such as 18:30", named_only=True),
     *(replace(rule, help=f"By default: {rule.help[0].lower()}{rule.help[1:]}") for rule in RULES),
     Argument(
         "reset",
@@ -61,6 +64,7 @@ async def club(
     tier: str | None = None,
     reset: str | None = None,
     away_days: float | None = None,
+    daily: str | None = None,
     *,
     service: Service,
     **more: Any,
@@ -89,6 +93,7 @@ async def club(
         "tiers": tiers,
         "clocks": now.clocks | clocks,
         "away_days": now.away_days if away_days is None else away_days,
+        "daily": now.daily if daily is None else posting_time(daily),
         "rules": {name: value for name, value in (now.rules | rules).items() if value != USUAL[name]},
     }
     new = now.model_copy(update=changes)
@@ -125,6 +130,7 @@ def _shown(settings: Settings, clocks: Clocks) -> Message:
         line(strong("Clocks"), ": ", ", ".join(f"{name} {getattr(clocks, name):g}" for name in _CLOCKS)),
         line(strong("Days away"), f": {settings.away_days:g} a year, at slow tables"),
         line(strong("House rules"), ": ", ", ".join(rules) or "none by default"),
+        daily_setting(settings.daily),
         prose("`/help club` says how to change them."),
         secret=True,
     )
