@@ -14,7 +14,7 @@ from render.scene import Scene, Sitter
 WIDTH = 79  # the last column would make some terminals wrap
 _BOARD = 43
 _PANEL = 34
-_CHECKERS = ("X", "O")
+CHECKERS = ("X", "O")
 _CHECKER_STYLES = ("bold #ffffff on #000000", f"bold #000000 on #{Ink.WHITE:06x}")
 _FELT = f"on #{Ink.FELT:06x}"
 _FRAME = f"#{Ink.SAND:06x} on #{Ink.WOOD:06x}"
@@ -78,7 +78,7 @@ def _checker(side: int, count: int, depth: int) -> Text | None:
         return None
     if depth == layout.STACK < count:
         return Text(f"{count:>2} ", _CHECKER_STYLES[side])
-    return Text(f"({_CHECKERS[side]})", _CHECKER_STYLES[side])
+    return Text(f"({CHECKERS[side]})", _CHECKER_STYLES[side])
 
 
 def _middle(scene: Scene) -> Text:
@@ -101,17 +101,17 @@ def _panel(scene: Scene) -> list[Text]:
         board = scene.seen_by(side)
         off = f", {board.off} off" if board.off else ""
         lines.append(
-            Text.assemble((f"({_CHECKERS[side]})", _CHECKER_STYLES[side]), f" {board.pips} pips{off}")
+            Text.assemble((f"({CHECKERS[side]})", _CHECKER_STYLES[side]), f" {board.pips} pips{off}")
         )
         lines += [_sitter(scene, sitter) for sitter in sides[side]]
         lines.append(Text())
     if cube := scene.lone_cube:
         state = labels.cube_state(cube if cube.turned else replace(cube, offered=False))
         if state.endswith("owns"):
-            state = f"owned by {_CHECKERS[cube.owner == 'member']}"
+            state = f"owned by {CHECKERS[cube.owner == 'member']}"
         lines.append(Text(f"Cube [{cube.shown}] {state}", _ACTIVE if cube.turned else ""))
     if scene.arrows:
-        lines.append(Text(f"{_CHECKERS[scene.arrows_by]} played {words.last_play(scene)}", "dim"))
+        lines.append(Text(f"{CHECKERS[scene.arrows_by]} played {words.last_play(scene)}", "dim"))
     return lines
 
 

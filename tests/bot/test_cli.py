@@ -72,9 +72,10 @@ def test_play_seats_you_with_bots_and_keeps_the_table(chouette):
     first = chouette("play", "--bots", 1, typed="\n\nhelp move\nquit\n")
     again = chouette(typed="game\n")
 
-    assert "TawnyBot sat down" in first.stdout
+    first_screen = "\n".join(first.stdout.splitlines()[:24])
+    assert "╭" in first_screen and "╰" in first_screen and "/learn teaches" in first_screen
     assert "/move PLAY" in first.stdout
-    game = first.stdout.partition("The first game is ")[2][:6]
+    game = first.stdout.partition("Game ")[2][:6]
     assert f"Game {game} is being played" in again.stdout
 
 

@@ -65,7 +65,7 @@ class Console(Service):
         return reply
 
     async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
-        if post.message.lines or post.message.prompt:
+        if post.message.text():
             self._message(post.to, post.message, post.table)
         if post.table and (post.kind == "turn" or not post.table.game):
             self._table(post.table)

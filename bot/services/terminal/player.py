@@ -12,19 +12,18 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from bot import commands
 from bot.chat.clubs import Clubs
-from bot.chat.message import Message, said
+from bot.chat.message import said
 from bot.chat.posts import Post, Receipt
-from bot.chat.requests import Member, Request
+from bot.chat.requests import Member, Reply, Request
 from bot.chat.service import Service
 from bot.chat.view import TableView
 from bot.services.terminal import screen
 from bot.services.terminal.keyboard import input_lines
+from bot.services.terminal.narrator import Narrator
 from engine import notation
 from engine.plays import legal_plays
 
 _CLUB, _YOU = "terminal", "you"
-_WELCOME = "Type a play, as `8/5 6/5`, or a command, as `/help`. Enter rolls; `quit` stops."
-_AS_CREW = "You are crew in this game, with a cube of your own. `/follow` leaves it to the captain."
 
 
 class Player(Service):
@@ -35,37 +34,39 @@ class Player(Service):
         """Unless `afresh`, the table that was left open last time goes on."""
         self._bots, self._level, self._house_rules, self._afresh = bots, level, house_rules, afresh
         self._member = Member(_YOU, _login_name())
+        self._narrator = Narrator(_YOU, screen.show)
         self._muted = False
 
     async def run(self, clubs: Clubs) -> None:
         self._clubs = clubs
         clubs.connected()
         await clubs.settled()
-        screen.show(said(_WELCOME))
         if self._table and not self._afresh:
-            await self._ask("board" if self._table.game else "start")
+            await self._go_on(self._table)
         else:
             await self._open_table()
         async for text in self._typed() if sys.stdin.isatty() and sys.stdout.isatty() else input_lines():
             if text.strip().lstrip("/!").lower() in ("q", "quit", "exit"):
                 break
             await self._hear(text.strip())
+        self._narrator.catch_up()
         if self._table:
             screen.show(said("Your table is kept: `chouette play` goes on with it."))
 
     async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
-        message, table = post.message, post.table
-        if post.kind == "turn" and table and table.game and all(w.player != _YOU for w in table.waiting):
-            message = Message(message.lines)  # the bots' boards would only scroll past
-        if post.kind not in ("card", "gather", "disband") and not self._muted:
-            screen.show(message)
-        if post.kind == "gather" and table and _YOU in table.order[2:]:
-            screen.show(said(_AS_CREW))
+        if not self._muted:
+            self._narrator.tell(post)
         return Receipt(secrets.token_hex(10))
 
     @property
     def _table(self) -> TableView | None:
         return self._clubs.table_meant(_CLUB, _YOU)
+
+    async def _go_on(self, table: TableView) -> None:
+        if not table.game:
+            await self._ask("start")
+        elif board := (await self._request("board")).message:
+            self._narrator.board(board, table)
 
     async def _open_table(self) -> None:
         if self._table:
@@ -92,12 +93,16 @@ class Player(Service):
             await self._ask(*commands.split("/" + text.lstrip("/!")) or (text, ""))
 
     async def _ask(self, command: str, typed: str = "", *, quietly: bool = False) -> None:
+        reply = await self._request(command, typed)
+        if reply.message and not (self._muted or (quietly and reply.ok)):
+            screen.show(reply.message)
+
+    async def _request(self, command: str, typed: str = "") -> Reply:
         reply = await self._clubs.request(
             Request(club=_CLUB, member=self._member, command=command, typed=typed)
         )
         await self._clubs.settled()
-        if reply.message and not (self._muted or (quietly and reply.ok)):
-            screen.show(reply.message)
+        return reply
 
     def _owes(self, *kinds: str) -> bool:
         return self._table is not None and any(
@@ -122,10 +127,10 @@ class Player(Service):
 
     def _prompt(self) -> str:
         if self._table is None or self._table.game is None:
-            return "Enter for the next game> "
+            return "Press Enter for the next game> "
         if self._owes("move"):
             return "Your play (Enter lists them)> "
-        return "Enter to roll, or double> " if self._owes("roll", "window") else "Your answer> "
+        return "Press Enter to roll, or type double> " if self._owes("roll", "window") else "Your answer> "
 
     def _completions(self) -> list[str]:
         position = self._table.position if self._table and self._owes("move") else None

@@ -1,5 +1,7 @@
 """A message on a terminal."""
 
+from dataclasses import replace
+
 from platformdirs import user_cache_path
 from rich.columns import Columns
 from rich.console import Console
@@ -24,12 +26,15 @@ def show(message: Message, label: str = "") -> None:
             else:  # a shell line is left whole, to be copied
                 screen.print(text, soft_wrap=block or not screen.is_terminal)
 
+    # What is printed last is what stays in sight, so the small print comes before the board.
     words(message.lines)
-    if isinstance(message.picture, Scene):
-        screen.print(terminal.draw(message.picture), soft_wrap=True)
+    words(message.small, "dim")
+    if isinstance(scene := message.picture, Scene):
+        # The lines have told the news, and `how` says what to type.
+        scene = replace(scene, news=() if message.lines else scene.news, prompt="")
+        screen.print(terminal.draw(scene), soft_wrap=True)
     words(tuple(line(_saved(file)) for file in message.files))
     words((*message.prompt, *filter(None, [message.how])))
-    words(message.small, "dim")
     screen.file.flush()
 
 
