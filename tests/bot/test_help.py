@@ -106,3 +106,18 @@ def test_the_lessons_show_what_they_say():
     assert (shown["Winning"].seen_by(1).off, shown["Winning"].seen_by(0).loss) == (15, 2)
     assert [title for title, scene in shown.items() if scene.seen_by(0).off or scene.bottom != 1] == []
     assert [title for title, scene in shown.items() if scene.seen_by(1).off] == ["Bearing off", "Winning"]
+
+
+async def test_rules_gives_the_clubs_house_rules_or_those_of_the_table_meant(club):
+    assert "a new table has no house rules" in await club.do("ann", "/rules")
+    await club.do("mod", "/club jacoby:on")
+    await club.do("ann", "/open beavers:on jacoby:off")
+    await club.do("bo", "/open match:5 clock:20s+10m")
+
+    own, clubs, match = [
+        await club.do(*asked) for asked in (("ann", "/rules"), ("cy", "/rules"), ("cy", "/rules table:2"))
+    ]
+
+    assert own.startswith("Table 1 has these house rules:\nBeavers.") and "Jacoby" not in own
+    assert "Jacoby." in clubs and "Beavers" not in clubs
+    assert "Crawford" in match and "10 minutes in reserve" in match and "chouette" not in match

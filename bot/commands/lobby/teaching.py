@@ -1,11 +1,13 @@
 """What a newcomer needs, in one screen each."""
 
-from bot.chat.message import Message, line, prose, said, strong
+from bot.chat.message import Message
 from bot.clubs.call import Call
 from bot.commands import command, guide
-from bot.commands.arguments import Argument
+from bot.commands.arguments import TABLE, Argument
 from bot.wording import primer
+from bot.wording import rules as words
 from engine.refusal import Refusal
+from engine.table import Options
 
 
 @command(
@@ -31,19 +33,10 @@ async def learn(call: Call, lesson: int = 1) -> Message:
     return primer.lesson(lesson)
 
 
-@command("rules", "lobby", "Explain a chouette, the house rules that are on, and the club's conduct.")
+@command("rules", "lobby", "Explain the house rules that are on, a chouette, and the club's conduct.", TABLE)
 async def rules(call: Call) -> Message:
-    clocks = call.club.clocks
-    topics = {
-        "A chouette": "is backgammon for 3 to 8. One player, the box, plays against the others, the team. The"
-        " team's captain moves. The rest, the crew, `/suggest` plays where the box cannot see.",
-        "Cubes.": "Each of the team has a cube, and may `/double` it before the team rolls. The box doubles"
-        " them all at once. Each plays on with `/take`, or pays and sits out with `/drop`.",
-        "Next game.": "A captain who wins becomes the box. The loser of the two goes to the end of the line.",
-        "Clocks.": f"You have {clocks.turn_seconds:g} s to roll or move, and {clocks.cube_seconds:g} s to"
-        " answer a double. After that the bot rolls, moves or drops for you. Three timeouts cost your seat.",
-        "Dice.": "They are fixed before each game, and `/verify` checks them after it.",
-        "Conduct.": "Play is for points, never money. Use no engine or outside help in a live game. Be"
-        " respectful: moderators look into every `/report`. Abuse or arranging stakes ends a membership.",
-    }
-    return said(*(line(strong(topic), " ", prose(text)) for topic, text in topics.items()))
+    club, pointed = call.club, call.request.table
+    meant = club.tables.of(call.member.id) if pointed is None else [club.tables.get(pointed)]
+    if len(meant) == 1 and meant[0]:
+        return words.at_table(meant[0].view, club.clocks)
+    return words.of_club(Options().with_rules({}, club.settings.rules).rules, club.clocks)
