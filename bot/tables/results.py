@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.tables.practice import is_kept
 from bot.tables.state import TableState
 from engine import record as records
 from engine.news import Ended, MatchEnded, News, Suggestion
 from engine.record import Record
-from storage import games, ladder
+from storage import games, ladder, matches
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +29,15 @@ class Results:
                 await ladder.enter(connection, club, record.game, record.points, self.at)
         for ended in self.matches:
             if ended.rated:
-                await ladder.enter(connection, club, ended.match.id, ended.points, self.at)
+                await ladder.enter(connection, club, ended.match.id, ended.points, self.at, match=True)
+                await matches.add(connection, club, self.table, self.event, ended, self.at)
 
 
 def of(state: TableState, news: Sequence[News], now: float) -> Results:
-    finished = [(_record(state, item, now), item.suggestions) for item in news if isinstance(item, Ended)]
-    matches = [item for item in news if isinstance(item, MatchEnded)]
-    return Results(state.number, state.event, now, finished, matches)
+    kept = [item for item in news if isinstance(item, Ended) and is_kept(item)]
+    finished = [(_record(state, item, now), item.suggestions) for item in kept]
+    decided = [item for item in news if isinstance(item, MatchEnded)]
+    return Results(state.number, state.event, now, finished, decided)
 
 
 def _record(state: TableState, ended: Ended, now: float) -> Record:

@@ -10,11 +10,12 @@ from typing import Literal
 
 from engine.match import MAX_LENGTH
 from engine.refusal import Refusal
+from engine.time_control import DAY
 
 Format = Literal["league", "knockout", "swiss"]
 How = Literal["played", "walkover", "award", "deadline"]
 
-DAY = 86_400
+MAX_ENTRANTS = 128
 MAX_DIVISION = 32
 MAX_LIVES = 5
 MAX_DAYS = 366
@@ -57,6 +58,7 @@ class Fixture:
     round: int = 0  # of a knockout, from 0
     table: int | None = None  # it stays with the result
     result: Result | None = None
+    opens: float = 0  # it gets no table before this
 
     def opponent(self, player: int) -> int:
         return sum(self.players) - player

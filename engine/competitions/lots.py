@@ -1,28 +1,37 @@
-"""A draw by lot that anyone can recompute, from a committed seed and a nonce, as the dice are."""
+"""A draw by lot that anyone can recompute: a committed server seed, and a nonce from the entrants' seeds."""
 
+import hashlib
 import hmac
-import shlex
+from dataclasses import dataclass
 
 
-def ticket(seed: str, nonce: str, entrant: int) -> str:
+@dataclass(frozen=True, slots=True)
+class Draw:
     """Entrants are numbered from 1, in the order in which they entered."""
-    return hmac.digest(seed.encode(), f"{nonce}:{entrant}".encode(), "sha256").hex()
 
+    server_seed: str
+    seeds: tuple[str, ...]  # the entrants' own, as they were when the draw was made
 
-def places(seed: str, nonce: str, entrants: int) -> list[int]:
-    """Each entrant's place in the draw, from 0. The lowest ticket comes first.
+    @property
+    def nonce(self) -> str:
+        return hashlib.sha256("|".join(self.seeds).encode()).hexdigest()
 
-    >>> sorted(places("seed", "nonce", 3))
-    [0, 1, 2]
-    """
-    tickets = [ticket(seed, nonce, entrant) for entrant in range(1, entrants + 1)]
-    return [sorted(tickets).index(each) for each in tickets]
+    @property
+    def places(self) -> list[int]:
+        """Each entrant's place, from 0. The lowest ticket comes first.
 
+        >>> sorted(Draw("seed", ("a", "b", "c")).places)
+        [0, 1, 2]
+        """
+        key, nonce = self.server_seed.encode(), self.nonce
+        tickets = [hmac.digest(key, f"{nonce}:{n}".encode(), "sha256") for n in range(1, len(self.seeds) + 1)]
+        return [sorted(tickets).index(ticket) for ticket in tickets]
 
-def shell_line(seed: str, nonce: str, entrants: int) -> str:
-    """A POSIX shell line that prints the entrants' numbers as drawn, with none of this program's code."""
-    return (
-        f"for n in $(seq {entrants}); do echo $(printf %s {shlex.quote(nonce)}:$n"
-        f" | openssl dgst -sha256 -hmac {shlex.quote(seed)} -r | cut -c-64) $n; done"
-        " | LC_ALL=C sort | cut -c66- | xargs"
-    )
+    @property
+    def shell_line(self) -> str:
+        """A POSIX shell line that prints the entrants' numbers as drawn, with none of this program's code."""
+        return (
+            f"for n in $(seq {len(self.seeds)}); do echo $(printf %s {self.nonce}:$n"
+            f" | openssl dgst -sha256 -hmac {self.server_seed} -r | cut -c-64) $n; done"
+            " | LC_ALL=C sort | cut -c66- | xargs"
+        )

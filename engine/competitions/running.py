@@ -7,8 +7,11 @@ from dataclasses import replace
 from engine.competitions import knockout, league, swiss
 from engine.competitions.competition import Competition, Fixture, Result, Standing, Terms
 from engine.refusal import Refusal
+from engine.time_control import MINUTE
 
 SLOW_AT_ONCE = 3  # fixtures of one player in one competition
+TO_SIT_DOWN = 15 * MINUTE  # for a live pairing of a club night
+_REOPENS_AFTER = 5 * MINUTE  # or a chat that takes no posts would be given one table after another
 
 _DRAWS = {"league": league.draw, "knockout": knockout.draw, "swiss": swiss.draw}
 _STANDINGS = {"league": league.standings, "knockout": knockout.standings, "swiss": swiss.standings}
@@ -35,7 +38,7 @@ def to_open(competition: Competition, now: float, full: Collection[int] = ()) ->
 
     A live fixture's table only waits for its players, so all of those open at once.
     """
-    waiting = [fixture for fixture in competition.unsettled if fixture.table is None]
+    waiting = [f for f in competition.unsettled if f.table is None and f.opens <= now]
     if not competition.terms.slow:
         return waiting
     playing = Counter(p for f in competition.unsettled if f.table is not None for p in f.players)
@@ -47,13 +50,32 @@ def to_open(competition: Competition, now: float, full: Collection[int] = ()) ->
     return opening
 
 
-def seat(competition: Competition, number: int, table: int | None, now: float) -> Competition:
-    """A fixture has been given a table, or with None has lost it without a result."""
-    return _follow(competition.with_fixture(replace(_unsettled(competition, number), table=table)), now)
+def seat(competition: Competition, number: int, table: int) -> Competition:
+    return competition.with_fixture(replace(_unsettled(competition, number), table=table))
+
+
+def unseat(competition: Competition, number: int, now: float) -> Competition:
+    """A fixture's table has closed with no result. Its players get another, and time to come to it."""
+    fixture, opens = _unsettled(competition, number), now + _REOPENS_AFTER
+    again = replace(fixture, table=None, opens=opens, due=max(fixture.due, opens + TO_SIT_DOWN))
+    return _follow(competition.with_fixture(again), now)
 
 
 def settle(competition: Competition, number: int, result: Result, now: float) -> Competition:
     return _follow(competition.with_fixture(replace(_unsettled(competition, number), result=result)), now)
+
+
+def award(competition: Competition, winner: int, loser: int, now: float) -> tuple[Competition, int]:
+    """With the fixture's number. It can correct a missed deadline, or another award, as a void would."""
+    fixture = next((f for f in reversed(competition.of(winner)) if f.opponent(winner) == loser), None)
+    if fixture is None:
+        raise Refusal("Those two have not been drawn against each other.")
+    if fixture.result and fixture.result.how in ("deadline", "award"):
+        check_reversible(competition, fixture)
+    elif fixture.result:
+        raise Refusal("That fixture has been settled. `/void` takes back a match that was played.")
+    awarded = replace(fixture, result=Result(winner, "award"))
+    return _follow(competition.with_fixture(awarded), now), fixture.number
 
 
 def lapse(competition: Competition, number: int, present: int | None, now: float) -> Competition:
@@ -67,17 +89,21 @@ def withdraw(competition: Competition, players: Collection[int], now: float) -> 
     return _follow(replace(competition, gone=tuple(sorted({*competition.gone, *players}))), now)
 
 
-def replay(competition: Competition, number: int, now: float) -> Competition:
-    """A fixture's match has been voided. It refuses if anything has followed from the result."""
-    fixture, terms = competition.fixtures[number], competition.terms
+def check_reversible(competition: Competition, fixture: Fixture) -> None:
+    """Refuses if anything has followed from a fixture's result."""
+    format, later = competition.terms.format, competition.fixtures[fixture.number + 1 :]
     if competition.over:
-        raise Refusal("its winner has been named")
-    if terms.format != "league" and any(
-        set(later.players) & set(fixture.players) for later in competition.fixtures[number + 1 :]
-    ):
-        raise Refusal("a later match has been drawn from it")
-    if terms.format == "knockout" and knockout.feeds_consolation(competition, fixture):
-        raise Refusal("the consolation has been drawn from it")
+        raise Refusal("That result stands, since the event's winner has been named.")
+    if format != "league" and any(set(other.players) & set(fixture.players) for other in later):
+        raise Refusal("That result stands, since a later match has been drawn from it.")
+    if format == "knockout" and knockout.feeds_consolation(competition, fixture):
+        raise Refusal("That result stands, since the consolation has been drawn from it.")
+
+
+def replay(competition: Competition, number: int, now: float) -> Competition:
+    """A fixture's match has been voided."""
+    fixture, terms = competition.fixtures[number], competition.terms
+    check_reversible(competition, fixture)
     # A league's last days would be too few to play it in.
     due = max(fixture.due, now + terms.seconds / (8 if terms.format == "league" else 1))
     return _follow(competition.with_fixture(replace(fixture, due=due, table=None, result=None)), now)

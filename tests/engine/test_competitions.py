@@ -39,13 +39,16 @@ def troubled(format, players, **terms):
     """Each state of a competition with withdrawals, voids, awards, lost tables and missed deadlines."""
     random, now = Random(players), 0
     drawn = random.sample(range(players), players)
-    state = running.begin(Terms(format, 5, 100, slow=players % 2 == 1, **terms), drawn, now)
+    state = running.begin(Terms(format, 5, 1e6, slow=players % 2 == 1, **terms), drawn, now)
     while not state.over:
         yield state
         now += random.random()
         for fixture in running.to_open(state, now):
-            state = running.seat(state, fixture.number, fixture.number, now)
-        fixture = random.choice([f for f in state.unsettled if f.table is not None])
+            state = running.seat(state, fixture.number, fixture.number)
+        if not (seated := [f for f in state.unsettled if f.table is not None]):
+            now += 300  # until a lost table opens again
+            continue
+        fixture = random.choice(seated)
         number, somebody = fixture.number, random.choice(fixture.players)
         match random.choices(["play", "withdraw", "void", "award", "lapse", "close"], [20, 1, 2, 2, 3, 2])[0]:
             case "play":
@@ -55,11 +58,11 @@ def troubled(format, players, **terms):
             case "void":
                 state = voided(state, random.choice(state.fixtures[-players:]), now)
             case "award":
-                state = running.settle(state, number, Result(somebody, "award"), now)
+                state = awarded(state, random.choice([fixture, random.choice(state.fixtures)]), random, now)
             case "lapse":
                 state = running.lapse(state, number, random.choice([somebody, None]), now)
             case "close":
-                state = running.seat(state, number, None, now)
+                state = running.unseat(state, number, now)
     yield state
 
 
@@ -68,6 +71,14 @@ def voided(state, fixture, now):
         return running.replay(state, fixture.number, now) if fixture.result else state
     except Refusal:
         assert state.terms.format != "league"
+        return state
+
+
+def awarded(state, fixture, random, now):
+    try:
+        return running.award(state, *random.sample(fixture.players, 2), now)[0]
+    except Refusal:
+        assert fixture.result
         return state
 
 
@@ -87,7 +98,7 @@ def test_in_a_league_each_pair_of_a_division_meets_once_whatever_happens():
     for players in SIZES:
         for state in troubled("league", players, division=3 + players % 6):
             early = [f for f in state.unsettled if f.table is not None]
-            if state.terms.slow and len(state.fixtures) - len(state.unsettled) < 50:  # before the deadline
+            if state.terms.slow:
                 assert max(Counter(p for f in early for p in f.players).values(), default=0) <= 3
         sizes = list(map(len, state.groups))
         assert max(sizes) <= min(min(sizes) + 1, state.terms.division)
@@ -190,7 +201,6 @@ def test_a_void_fixture_is_played_again_until_something_has_followed_from_it():
 
 
 def test_the_shell_line_gives_the_same_draw():
-    nonce = "$a 'nonce'"
-    shell = subprocess.run(["sh", "-c", lots.shell_line("seed", nonce, 12)], capture_output=True, text=True)
-    places = lots.places("seed", nonce, 12)
-    assert [places[int(entrant) - 1] for entrant in shell.stdout.split()] == list(range(12))
+    draw = lots.Draw("seed", tuple("abcdefghijkl"))
+    shell = subprocess.run(["sh", "-c", draw.shell_line], capture_output=True, text=True)
+    assert [draw.places[int(entrant) - 1] for entrant in shell.stdout.split()] == list(range(12))

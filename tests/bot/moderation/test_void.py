@@ -58,6 +58,30 @@ async def test_a_moderator_cannot_void_their_own_game_even_after_being_forgotten
     assert "another moderator" in await club.refused("mod", f"/void {game}")
 
 
+async def test_a_forgotten_moderator_voids_no_game_that_may_have_been_theirs_whatever_their_score(club):
+    await club.start("mod", "ann")
+    own = await club.lose("ann")
+    for name in ("ann", "mod"):
+        await club.do(name, "/leave confirm")
+    await club.start("bo", "cy")
+    others = await club.lose("cy", 2)
+    for _ in range(2):
+        await club.do("mod", "/forget confirm")
+        assert "another moderator" in await club.refused("mod", f"/void {own}")
+    await club.do("mod", f"/void {others}")
+    await club.do("deputy", f"/void {own}")
+
+
+async def test_a_match_that_was_handed_over_between_games_is_voided_with_its_last_game(club):
+    await club.start("ann", "bo", options="match:5")
+    await club.do("ann", "/pause")
+    game = await club.lose("ann")
+    await club.do("bo", "/leave confirm")
+    await club.do("bo", "/forget confirm")
+    assert "its match is off the ladder" in await club.do("mod", f"/void {game}")
+    assert "ladder is empty" in await club.do("ann", "/ladder")
+
+
 async def test_a_match_goes_on_without_its_void_game(club):
     await club.start("ann", "bo", options="match:3")
     await club.do("mod", f"/void {await club.lose('bo')}")
@@ -65,14 +89,14 @@ async def test_a_match_goes_on_without_its_void_game(club):
     for _ in range(3):
         assert table(club).match
         await club.lose("bo")
-    assert "#1 ann +3 (1 game)" in await club.do("ann", "/ladder")
+    assert "#1 ann +1 (1 match)" in await club.do("ann", "/ladder")
 
 
 async def test_a_finished_match_stands_unless_its_winner_needed_the_void_game(club):
     await club.start("ann", "bo", options="match:2")
     lost, won, _ = await club.lose("ann"), await club.lose("bo"), await club.lose("bo")
     assert "changes nothing on the ladder" in await club.do("mod", f"/void {lost}")
-    assert "#1 ann +2 (1 game)" in await club.do("ann", "/ladder")
+    assert "#1 ann +1 (1 match)" in await club.do("ann", "/ladder")
     assert "its match is off the ladder" in await club.do("mod", f"/void {won}")
     assert "ladder is empty" in await club.do("ann", "/ladder")
     await verified(club, won)

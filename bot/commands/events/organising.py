@@ -1,0 +1,208 @@
+"""A moderator's part in an event: announcing it and starting it, and if need be an award or cancelling it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from bot.chat.message import Message, line, one_line, prose, said
+from bot.chat.service import Service
+from bot.clubs.call import Call
+from bot.commands import command
+from bot.commands.arguments import Argument
+from bot.commands.events import meant
+from bot.commands.lobby.joining import CLOCK
+from bot.competitions import changes, entries, standings, upkeep
+from bot.competitions.organiser import Organiser
+from bot.delivery.drawing import Drawing
+from bot.wording import events as words
+from bot.wording import standings as told
+from engine import time_control
+from engine.competitions import running
+from engine.competitions.competition import Format, Terms
+from engine.refusal import Refusal
+from engine.time_control import DAY
+from storage import events, rulings
+from storage.database import Job
+from storage.events import Event
+from storage.rulings import Ruling
+
+_MAX_NAME = 36
+_MOST_UNFINISHED = 20
+_OF_A_FORMAT = {"division": "league", "after": "league", "consolation": "knockout", "lives": "swiss"}
+_OPTIONS = {
+    "new": ("format", "match", "clock", "days", *_OF_A_FORMAT),
+    "start": (),
+    "cancel": ("reason",),
+    "award": ("member", "opponent", "reason"),
+}
+_EXAMPLE = "For example: `/event new Winter League format:league match:5 clock:daily`."
+_option = partial(Argument, named_only=True)
+
+
+@command(
+    "event",
+    "moderators",
+    "Announce, start or cancel a league, a knockout or a Swiss, or award one of its fixtures.",
+    Argument("action", "What to do", choices=tuple(_OPTIONS), required=True),
+    Argument("name", "A new event's name, or else the event's number", "text"),
+    _option(
+        "format", "All play all, a cup, or a club night with lives", choices=("league", "knockout", "swiss")
+    ),
+    _option("match", "The length of its matches, 1 to 25", "integer"),
+    CLOCK,
+    _option("days", "The time for a league (60), or for each round of a knockout (7)", "number"),
+    _option("division", "The most players in a league's division; 8 if left out", "integer"),
+    _option("consolation", "A second bracket for those who lose their first match in a knockout", "switch"),
+    _option("lives", "The losses that put a player out of a Swiss; 2 if left out", "integer"),
+    _option("after", "The number of a league whose players carry over, one up and one down", "integer"),
+    _option("member", "To whom the fixture is awarded", "member"),
+    _option("opponent", "Against whom", "member"),
+    _option("reason", "Why you award or cancel, for the log", "text"),
+    public=True,
+)
+async def event(
+    call: Call,
+    action: str,
+    name: str = "",
+    *,
+    organiser: Organiser,
+    service: Service,
+    drawing: Drawing,
+    **options: Any,
+) -> Message:
+    if misplaced := [option for option in options if option not in _OPTIONS[action]]:
+        raise Refusal(f"`/event {action}` takes no `{misplaced[0]}:`, so nothing was done.")
+    async with organiser.attending(call.club):
+        if action == "new":
+            service.check_lobby(call.club.key, call.club.lobby(call.request.channel))
+            return await _new(call, name, **options)
+        found = await _named(call, name, action)
+        if action == "start":
+            service.check_lobby(call.club.key, call.club.lobby(found.channel))
+            return await _start(call, found, drawing)
+        return await (
+            _award(call, found, **options) if action == "award" else _cancel(call, found, **options)
+        )
+
+
+async def _named(call: Call, name: str, action: str) -> Event:
+    number = meant.EVENT.value(name)
+    stages = {"start": ("open",), "award": ("running",)}.get(action, ("open", "running"))
+
+    def fits(event: Event) -> bool:
+        return event.stage in stages and name.casefold() in ("", event.name.casefold())
+
+    none = f"Give the event's number: `/event {action} 1`. `/fixtures` lists the events that are on."
+    if action == "cancel" and not name:
+        raise Refusal(none)
+    return await meant.only(call, number if isinstance(number, int) else None, fits, f"event {action}", none)
+
+
+async def _new(
+    call: Call,
+    name: str,
+    format: Format | None = None,
+    match: int | None = None,
+    clock: str = "club",
+    days: float | None = None,
+    **own: Any,
+) -> Message:
+    club = call.club
+    if not (name and format and match is not None):
+        raise Refusal(f"An event needs a name, a `format:` and a `match:` length. {_EXAMPLE}")
+    if len(name) > _MAX_NAME:
+        raise Refusal(f"An event's name is at most {_MAX_NAME} characters. {_EXAMPLE}")
+    if foreign := [option for option in own if _OF_A_FORMAT[option] != format]:
+        raise Refusal(f"`{foreign[0]}:` is for a {_OF_A_FORMAT[foreign[0]]}, and this is a {format}.")
+    if len(await meant.unfinished(call)) >= _MOST_UNFINISHED:
+        raise Refusal(f"A club runs at most {_MOST_UNFINISHED} events at once. `/event cancel` ends one.")
+    control, after, carried = time_control.read(clock, match), own.pop("after", None), []
+    if after is not None:
+        previous = await meant.numbered(call, after)
+        if (previous.terms.format, previous.stage) != ("league", "over"):
+            raise Refusal(f"`after:` takes a league that is over, and event {after} is not one.")
+        carried, own = entries.carried_over(previous), {"division": previous.terms.division} | own
+    slow = bool(control and control.slow)
+    new = Event(
+        await call.read(partial(events.last_number, club=club.id)) + 1,
+        one_line(name, _MAX_NAME),
+        Terms(format, match, _seconds(format, slow, days), slow, **own),
+        control,
+        call.request.channel,
+        after,
+        secret=club.new_seal().server_seed,
+        entrants=tuple(carried),
+    )
+    await call.post([], changes.saving(club, new), changes.entering(club, new, [each.id for each in carried]))
+    return words.announcement(new)
+
+
+def _seconds(format: Format, slow: bool, days: float | None) -> float:
+    if format == "swiss" and not slow:
+        if days is not None:
+            raise Refusal(
+                "A live Swiss takes no `days:`. Its players have 15 minutes to sit down for a match."
+            )
+        return running.TO_SIT_DOWN
+    return DAY * (days if days is not None else 60 if format == "league" else 7)
+
+
+async def _start(call: Call, event: Event, drawing: Drawing) -> Message:
+    meant.check_stage(event, "open")
+    try:
+        event = await entries.drawn(call.club, event)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} The entries stand, and others can still `/enter {event.number}`.") from None
+    assert event.competition is not None
+    ids, number = [entrant.id for entrant in event.entrants], event.number
+    await call.post([], changes.saving(call.club, event), changes.entering(call.club, event, ids))
+    message = Message(
+        (line(words.name(event), " has started."), *told.standings(event, event.competition)[1:]),
+        prompt=(
+            prose(f"`/fixtures` shows whom you play, and by when. `/verify E{number}` checks the draw."),
+        ),
+        choices=(words.button("My fixtures", "fixtures", event),),
+    )
+    return await standings.illustrated(message, event, drawing)
+
+
+async def _cancel(call: Call, event: Event, reason: str = "") -> Message:
+    """A match that has begun is played out, or a moderator who was losing one could call it off."""
+    meant.check_stage(event, "open", "running")
+    club = call.club
+    for runner in [runner for runner in club.tables.values() if runner.state.event == event.number]:
+        if runner.state.reserved:
+            await upkeep.close(runner, "its event was cancelled")
+    logged = _logging(call, f"event {event.number}", "cancel", reason)
+    await call.post([], changes.saving(club, replace(event, stage="cancelled", secret=None)), logged)
+    rest = " Matches that have begun are played out, and count for the ladder." * (event.stage == "running")
+    return said(line(words.name(event), " is cancelled.", rest))
+
+
+async def _award(call: Call, event: Event, member: str = "", opponent: str = "", reason: str = "") -> Message:
+    meant.check_stage(event, "running")
+    if not (member and opponent):
+        raise Refusal(
+            f"Name the winner and the loser: `/event award {event.number} member:NAME opponent:NAME`."
+        )
+    club, named = call.club, [await call.find_member(text) for text in (member, opponent)]
+    if call.member.id in [each.external_id for each in named]:
+        raise Refusal("That is your own fixture, so another moderator must settle it.")
+    winner, loser = (event.player(each.external_id) for each in named)
+    if winner is None or loser is None or event.competition is None:
+        raise Refusal(
+            f"Both must be players of event {event.number}. `/standings {event.number}` lists them."
+        )
+    competition, fixture = running.award(event.competition, winner, loser, club.uptime())
+    matter = f"fixture {fixture + 1} of event {event.number}"
+    logged = _logging(call, matter, "award", reason, named[0].external_id)
+    await changes.advance(club, event, competition, logged, *call.claims)
+    call.claims = []
+    return said(
+        line(f"The fixture goes to {named[0].name}. It is in the log, and is not rated."), secret=True
+    )
+
+
+def _logging(call: Call, matter: str, action: Any, reason: str, member: str = "") -> Job[None]:
+    ruling = Ruling(call.club.time.now(), call.member.id, matter, action, reason, member)
+    return partial(rulings.add, club=call.club.id, ruling=ruling)
