@@ -10,13 +10,21 @@ from sqlalchemy import ColumnElement, Row, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.fair_play import Policy
+from engine.analysis.gifts import Gift
 from storage.measurements import Measurement
 from storage.schema import flags, measurements, members
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["engine", "leaving"]
+Kind = Literal["engine", "leaving", "handed"]
 State = Literal["open", "cleared", "upheld"]
+
+
+@dataclass(frozen=True, slots=True)
+class Handed:
+    game: str  # for a match that was left between games, its last
+    gift: Gift
+    match: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +32,10 @@ class Evidence:
     policy: Policy
     run: tuple[Measurement, ...]  # the games that raised the flag, oldest first
     past: tuple[Measurement, ...]  # and the member's games before them
+    odds: float | None = None  # of an engine in the run, by `engine.analysis.suspicion`
+    copied: tuple[str, ...] = ()  # the run's most suspicious games, if there are odds
+    handed: tuple[Handed, ...] = ()
+    by_pr: bool = True  # it was the policy's PR that raised the flag, and not the odds
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +92,14 @@ async def judged_through(connection: AsyncConnection, club: int, member: str, ki
     if any(flag.state == "open" for flag in earlier):
         return None
     return max((int(flag.through) for flag in earlier), default=0)
+
+
+def to_void(flag: Flag) -> list[str]:
+    """The games concerned, without those that the member lost: their opponents won them fairly."""
+    if (evidence := flag.evidence) is None or flag.kind == "leaving":
+        return []
+    suspect = [game for game in evidence.run if evidence.by_pr or game.game in evidence.copied]
+    return [each.game for each in evidence.handed] or [game.game for game in suspect if not game.beaten]
 
 
 async def close(connection: AsyncConnection, club: int, flag: Flag, state: State) -> None:

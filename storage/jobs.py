@@ -6,10 +6,11 @@ the result, in the transaction that puts it to use, so however often a game is m
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, delete, select, update
+from sqlalchemy import ColumnElement, Select, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.schema import clubs
+from storage.games import WIPED
+from storage.schema import clubs, games, measurements
 from storage.schema import measuring_jobs as jobs
 
 
@@ -60,6 +61,25 @@ async def take(connection: AsyncConnection, game: int) -> str | None:
     done = delete(jobs).where(jobs.c.game_seq == game, jobs.c.result.is_not(None))
     result: str | None = await connection.scalar(done.returning(jobs.c.result))
     return result
+
+
+async def outdated(
+    connection: AsyncConnection, method: int, service: str, limit: int
+) -> list[tuple[int, str]]:
+    """The latest games that an earlier method measured and that have no job, each with its club's id."""
+    old = measurements.c
+    query = select(old.game_seq, clubs.c.external_id).select_from(measurements.join(games).join(clubs))
+    query = query.where(old.method < method, clubs.c.service == service, games.c.record != WIPED)
+    query = query.where(~exists().where(jobs.c.game_seq == old.game_seq))
+    found = await connection.execute(query.order_by(old.method.desc(), old.game_seq.desc()).limit(limit))
+    return list(dict.fromkeys((seq, club) for seq, club in found))
+
+
+async def add_again(connection: AsyncConnection, seqs: Sequence[int]) -> None:
+    """Of these games, those that still have a measurement: one may have been voided meanwhile."""
+    measured = exists().where(measurements.c.game_seq == games.c.seq)
+    rows = select(games.c.seq, games.c.club_id).where(games.c.seq.in_(seqs), measured)
+    await connection.execute(insert(jobs).from_select(["game_seq", "club_id"], rows))
 
 
 async def cancel(connection: AsyncConnection, game: int) -> None:

@@ -10,7 +10,8 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.fair_play import AGREEING, PR_SCALE
-from storage.schema import forms, measurements
+from engine.analysis.gifts import Gift
+from storage.schema import forms, games, measurements
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,24 @@ class Measurement:
     losses: tuple[float, ...]  # one for each measured decision
     seconds: tuple[float, ...] = ()  # how long they thought, for those decisions where it is known
     risk: float = 0  # their chance of losing a gammon when they left, if they left
+    luck: float | None = None  # the points that the dice gave their side; older measurements have none
+    method: int = (
+        1  # `evaluator.METHOD` of the review that it comes from. The first gave none of what follows
+    )
+    margins: tuple[
+        float | None, ...
+    ] = ()  # beside each loss: how clear the best play was, or None for a cube
+    beaten: bool = False  # they lost points in this game
+    gifts: tuple[Gift, ...] = ()  # what opponents handed them
+
+    @property
+    def plays(self) -> list[tuple[float, float]]:
+        """The loss and the margin of each checker play."""
+        return [(loss, m) for loss, m in zip(self.losses, self.margins, strict=False) if m is not None]
+
+    @property
+    def cube_losses(self) -> list[float]:
+        return [loss for loss, margin in zip(self.losses, self.margins, strict=False) if margin is None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +57,9 @@ class Form:
 
     @staticmethod
     def of(measured: Iterable[Measurement]) -> "Form":
-        games = [each.losses for each in measured]
-        losses = [loss for game in games for loss in game]
-        return Form(len(games), len(losses), sum(loss <= AGREEING for loss in losses), sum(losses))
+        by_game = [each.losses for each in measured]
+        losses = [loss for game in by_game for loss in game]
+        return Form(len(by_game), len(losses), sum(loss <= AGREEING for loss in losses), sum(losses))
 
     @property
     def pr(self) -> float:
@@ -59,17 +78,21 @@ async def add(
     connection: AsyncConnection, member: int, game: int, rated: bool, measured: Measurement
 ) -> None:
     row = {"member_id": member, "rated": rated, "game_seq": game}
+    row |= {"method": measured.method, "gifted": bool(measured.gifts)}
     await connection.execute(insert(measurements), row | {"measurement": STORED.dump_json(measured).decode()})
     await _count(connection, member, rated, Form.of([measured]), 1)
 
 
-async def withdraw(connection: AsyncConnection, game: int) -> None:
+async def withdraw(connection: AsyncConnection, game: int) -> bool:
+    """Whether the game had been measured."""
     gone = delete(measurements).where(measurements.c.game_seq == game).returning(measurements)
-    for row in (await connection.execute(gone)).all():
+    rows = (await connection.execute(gone)).all()
+    for row in rows:
         if read := _readable(row.member_id, [(game, row.measurement)]):
             await _count(connection, row.member_id, row.rated, Form.of(read.values()), -1)
         else:  # what it added to the totals is not known
             await _count_afresh(connection, row.member_id, row.rated)
+    return bool(rows)
 
 
 async def form(connection: AsyncConnection, member: int, *, rated: bool) -> Form:
@@ -94,6 +117,13 @@ async def latest(
             break
         older = query.where(measurements.c.game_seq < page[-1].game_seq)
     return sorted(found.items())
+
+
+async def with_gifts(connection: AsyncConnection, member: int, since: float) -> dict[int, Measurement]:
+    """A member's ladder games in which something was handed to them, by `games.seq`."""
+    query = select(measurements.c.game_seq, measurements.c.measurement).select_from(measurements.join(games))
+    query = query.where(measurements.c.member_id == member, measurements.c.gifted, measurements.c.rated)
+    return _readable(member, await connection.execute(query.where(games.c.ended_at >= since)))
 
 
 def _readable(member: int, rows: Iterable[Sequence[Any]]) -> dict[int, Measurement]:

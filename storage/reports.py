@@ -1,6 +1,6 @@
-"""Reported messages, as they were. Who reported one goes in here, and no query brings it out."""
+"""Reports, each with its message as it was. Who made one goes in here, and no query brings it out."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Literal
 
 from sqlalchemy import ColumnElement, func, insert, select, update
@@ -13,14 +13,15 @@ State = Literal["open", "dismissed", "acted on"]
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """All blank for a report that points at no message."""
+    """What a report is about: a message, or else a member, and perhaps a game. All of it may be blank."""
 
     message_id: str = ""
     link: str = ""
-    author: str = ""
+    author: str = ""  # the message's, or the member who was named
     author_name: str = ""
-    text: str = ""
+    text: str = ""  # blank too if the chat did not show it
     sent_at: float = 0
+    game: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +51,21 @@ async def get(connection: AsyncConnection, club: int, number: int) -> Report | N
     return next(iter(await _fetch(connection, club, reports.c.number == number)), None)
 
 
-async def of_message(connection: AsyncConnection, club: int, message_id: str) -> Report | None:
-    """The newest."""
-    found = await _fetch(connection, club, reports.c.message_id == message_id) if message_id else []
+async def about(connection: AsyncConnection, club: int, subject: Snapshot) -> Report | None:
+    """The newest report of the same message, or else of the same member and game."""
+    same = reports.c.message_id == subject.message_id
+    if not subject.message_id:
+        same &= (reports.c.author == subject.author) & (reports.c.game == subject.game)
+    found = await _fetch(connection, club, same) if subject != Snapshot() else []
     return max(found, key=lambda report: report.number, default=None)
+
+
+async def fill_in(connection: AsyncConnection, club: int, report: Report, subject: Snapshot) -> Report:
+    """With the text or the game that it lacked."""
+    known = report.message
+    more = {"text": known.text or subject.text, "game": known.game or subject.game}
+    await connection.execute(update(reports).filter_by(club_id=club, number=report.number).values(more))
+    return replace(report, message=replace(known, text=more["text"], game=more["game"]))
 
 
 async def waiting(

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.schema import rulings
 
-Action = Literal["dismiss", "delete", "timeout", "kick", "ban", "clear", "uphold", "void"]
+Action = Literal["dismiss", "delete", "timeout", "kick", "ban", "clear", "uphold", "void", "award", "cancel"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,28 +3,25 @@
 import logging
 from collections.abc import Awaitable, Callable
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
-from bot.chat.posts import Post
 from bot.chat.service import Service
 from bot.clubs.club import Club
 from bot.clubs.directory import Directory
 from bot.config import Config
-from bot.delivery.outbox import storing
-from bot.fair_play import flagging
-from bot.fair_play.game_figures import GameFigures
+from bot.fair_play import recording
 from bot.fair_play.job_queue import POLL_SECONDS, RETRY_SECONDS, QueueWorker
 from bot.runtime.tasks import Tasks
 from bot.runtime.time import Alarm, Time
 from bot.runtime.workers import Pool
-from bot.wording import flags as words
+from engine.analysis.evaluator import METHOD
 from engine.analysis.fair_play import Policy
-from storage import games, jobs, measurements, members
+from storage import jobs
 from storage.database import Database, Unavailable
 
 log = logging.getLogger(__name__)
 
 Chore = Callable[[], Awaitable[bool]]  # true if it should be done again at once
+
+_OUTDATED_AT_ONCE = 4  # measurements. A game that has just ended waits behind their games
 
 
 class Measuring:
@@ -40,7 +37,8 @@ class Measuring:
         time: Time,
     ) -> None:
         self._service, self._directory, self._database, self._time = service, directory, database, time
-        self._policy = Policy(config.fair_play.flag_below_pr, config.fair_play.flag_decisions)
+        rule = config.fair_play
+        self._policy = Policy(rule.flag_below_pr, rule.flag_decisions, by_pr=bool(rule.model_fields_set))
         self._tasks = Tasks()  # its own, so that nobody waits for a backlog
         self._timer: Alarm | None = None
         self._busy: set[Chore] = set()
@@ -54,7 +52,7 @@ class Measuring:
         self.wake()
 
     def wake(self) -> None:
-        for chore in (*self._workers, self._collect) if self._timer else ():
+        for chore in (*self._workers, self._collect, self._catch_up) if self._timer else ():
             self._start(chore)
 
     async def idle(self) -> None:
@@ -90,10 +88,22 @@ class Measuring:
                 await self._use(await self._directory.club(club), game)
         return False
 
+    async def _catch_up(self) -> bool:
+        """When no game waits, queues a few that an earlier method measured. The next poll brings more."""
+        database, service = self._database, self._service
+        if await database.read(lambda c: jobs.any_free(c, "", self._time.now(), service.name)):
+            return False
+        found = await database.read(lambda c: jobs.outdated(c, METHOD, service.name, _OUTDATED_AT_ONCE))
+        if own := [game for game, club in found if service.owns(club)]:
+            await database.write(lambda connection: jobs.add_again(connection, own))
+            for worker in self._workers:
+                self._start(worker)
+        return False
+
     async def _use(self, club: Club, game: int) -> None:
         try:
             table, posts = await self._database.write(
-                lambda connection: _record(connection, club, game, self._policy)
+                lambda connection: recording.record(connection, club, game, self._policy)
             )
         except Exception:
             log.exception("The measuring of stored game %s cannot be recorded, and is put off", game)
@@ -101,22 +111,3 @@ class Measuring:
         else:
             # The table may have moved on during the write, and its posts must never go back in time.
             club.outbox.send(club.addressed(post, table) if post.table else post for post in posts)
-
-
-async def _record(
-    connection: AsyncConnection, club: Club, seq: int, policy: Policy
-) -> tuple[int, list[Post]]:
-    """The game's table, and what is owed to the chat."""
-    if (stored := await jobs.take(connection, seq)) is None:  # it was voided just now
-        return 0, []
-    result, game, posts = GameFigures.load(stored), await games.numbered(connection, seq), []
-    if result.summary:
-        posts.append(club.addressed(Post(club=club.key, to="lobby", message=result.summary), game.table))
-    for id, measured in result.members.items():
-        if member := await members.get(connection, club.id, id):
-            await measurements.add(connection, member.id, seq, game.record.rated, measured)
-            if game.record.rated:
-                for flag in await flagging.check(connection, club.id, member, policy, club.time.now()):
-                    posts.append(Post(club=club.key, to="moderators", message=words.news(flag, member.name)))
-    await storing(club.id, posts)(connection)
-    return game.table, posts

@@ -1,14 +1,15 @@
 """What a worker process makes of one finished game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pydantic import ConfigDict, TypeAdapter
 
 from bot.chat.message import Message
 from bot.wording.review import summary
-from engine.analysis import practice
+from engine.analysis import evaluator, gifts, lessons, practice
+from engine.analysis.lessons import Lessons
 from engine.analysis.review import review
 from engine.events import Leave
 from engine.news import Suggestion
@@ -24,6 +25,7 @@ class GameFigures:
 
     members: dict[str, Measurement]
     summary: Message | None  # None if nobody decided anything
+    lessons: dict[str, Lessons] = field(default_factory=dict)
 
     def dump(self) -> str:
         return _STORED.dump_json(self).decode()
@@ -38,18 +40,28 @@ _STORED = TypeAdapter(GameFigures)
 
 def measure(record: Record, suggestions: Sequence[Suggestion]) -> GameFigures:
     # The summary is public, so it is of the record alone: the figures would give the team's talk away.
-    public = review(transcript(record))
-    whole = review(transcript(record, suggestions)) if suggestions else public
-    risks = _gammon_risks(record)
+    public, game = review(transcript(record)), transcript(record, suggestions)
+    whole = review(game) if suggestions else public
+    risks, handed = _gammon_risks(record), gifts.in_game(record) if record.rated else []
+    luck = {each.player: each.luck for each in public.players}
     members = {}
     for member in (seed.member for seed in record.seeds):
         own = [each for each in whole.judgements if each.measured and each.decision.player == member]
-        seconds = tuple(each.decision.seconds for each in own if each.decision.seconds is not None)
         members[member] = Measurement(
-            record.game, tuple(each.loss for each in own), seconds, risks.get(member, 0)
+            record.game,
+            losses=tuple(each.loss for each in own),
+            seconds=tuple(each.decision.seconds for each in own if each.decision.seconds is not None),
+            risk=risks.get(member, 0),
+            luck=luck.get(member),
+            method=evaluator.METHOD,
+            margins=tuple(None if each.of_cube else each.margin or 0 for each in own),
+            beaten=record.points.get(member, 0) < 0,
+            gifts=tuple(gift for gift in handed if record.order[gift.receiver] == member),
         )
     return GameFigures(
-        members, summary(record, public) if any(each.decisions for each in public.players) else None
+        members,
+        summary(record, public) if any(each.decisions for each in public.players) else None,
+        {member: lessons.of(game, whole, member) for member in members},
     )
 
 

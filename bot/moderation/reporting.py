@@ -1,21 +1,22 @@
-"""Taking in a report: one for each message, however many ask for it."""
+"""Taking in a report: one for each message, member or game, however many ask for it."""
 
 import math
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.message import counted, one_line
 from bot.chat.posts import Post
-from bot.chat.requests import Quoted
+from bot.chat.requests import Member, Quoted
 from bot.clubs.club import Club
 from bot.delivery.outbox import storing
 from bot.wording import reports as words
 from engine.refusal import Refusal
-from storage import reports
+from storage import games, reports
 from storage.database import Job
-from storage.reports import Complaint, Snapshot
+from storage.reports import Complaint, Report, Snapshot
 
 HOUR = 3600
 _FILTER = ""  # in place of a reporter, for the chat's own filter
@@ -24,21 +25,23 @@ _MAX_TEXT = 70_000  # more than a message of any service holds
 Writer = Callable[[Job[list[Post]]], Awaitable[list[Post]]]
 
 
-async def file(club: Club, write: Writer, reporter: str, quoted: Quoted | None, reason: str) -> None:
-    """Only a message's first report is announced. One that was dealt with stays so, unless it is edited."""
-    now, message = club.time.now(), _snapshot(quoted) if quoted else Snapshot()
+async def file(
+    club: Club, write: Writer, reporter: str, about: Quoted | Member | None, reason: str, game: str = ""
+) -> None:
+    """Only the first report of a matter is announced."""
+    now, subject = club.time.now(), replace(_snapshot(about), game=game)
+    member = about.author if isinstance(about, Quoted) else about
 
     async def store(connection: AsyncConnection) -> list[Post]:
-        report = await reports.of_message(connection, club.id, message.message_id)
-        posts = []
-        if report is None or (report.state != "open" and not await _shows(connection, club, report, message)):
-            report = await reports.add(connection, club.id, message, now)
+        report, posts = await reports.about(connection, club.id, subject), []
+        if report is None or await _is_new_matter(connection, club, report, subject):
+            report = await reports.add(connection, club.id, subject, now)
             # A moderator reads that channel, and the very words could tell them who had objected.
-            news = (
-                words.bare_news(report) if quoted and quoted.author.moderator else words.news(report, reason)
-            )
+            news = words.bare_news(report) if member and member.moderator else words.news(report, reason)
             posts = [Post(club=club.key, to="moderators", message=news)]
-        complaint = Complaint(reason, message.text if message.text != report.message.text else "")
+        elif report.state == "open":
+            report = await reports.fill_in(connection, club.id, report, subject)
+        complaint = Complaint(reason, subject.text if subject.text != report.message.text else "")
         if complaint not in await reports.complaints_of(connection, club.id, report.number, reporter):
             await _check_allowance(connection, club, reporter, now)
             await reports.complain(connection, club.id, report.number, reporter, complaint, now)
@@ -52,9 +55,23 @@ async def caught(club: Club, quoted: Quoted, rule: str) -> None:
     await file(club, club.database.write, _FILTER, quoted, f"AutoMod: {one_line(rule, 100)}")
 
 
-async def _shows(connection: AsyncConnection, club: Club, report: reports.Report, message: Snapshot) -> bool:
-    complaints = await reports.complaints_of(connection, club.id, report.number)
-    return message.text in (report.message.text, *(each.edited for each in complaints if each.edited))
+async def players_of(club: Club, id: str) -> tuple[str, ...] | None:
+    """Of a live or finished game of this club, if it has one of that id."""
+    for runner in club.tables.values():
+        if runner.table.game and runner.table.game.id == id:
+            return runner.table.game.order
+    game = await club.database.read(lambda connection: games.get(connection, id))
+    return game.record.order if game and game.club == club.id else None
+
+
+async def _is_new_matter(connection: AsyncConnection, club: Club, earlier: Report, subject: Snapshot) -> bool:
+    """A message that was dealt with comes back only with words that no moderator has been shown."""
+    if earlier.state == "open":
+        return False
+    if not subject.message_id:
+        return True
+    complaints = await reports.complaints_of(connection, club.id, earlier.number)
+    return subject.text not in ("", earlier.message.text, *(each.edited for each in complaints))
 
 
 async def _check_allowance(connection: AsyncConnection, club: Club, reporter: str, now: float) -> None:
@@ -67,7 +84,10 @@ async def _check_allowance(connection: AsyncConnection, club: Club, reporter: st
         raise Refusal(f"The limit is {counted(limit, 'report')} an hour. Try again in {wait}.")
 
 
-def _snapshot(quoted: Quoted) -> Snapshot:
-    author = quoted.author
-    text = re.sub("[\0\ud800-\udfff]", "\ufffd", quoted.text[:_MAX_TEXT])  # no database takes these
-    return Snapshot(quoted.id, quoted.link, author.id, one_line(author.name, 32), text, quoted.sent_at)
+def _snapshot(about: Quoted | Member | None) -> Snapshot:
+    if not isinstance(about, Quoted):
+        return Snapshot(author=about.id, author_name=one_line(about.name, 32)) if about else Snapshot()
+    text = re.sub("[\0\ud800-\udfff]", "\ufffd", about.text[:_MAX_TEXT])  # no database takes these
+    return replace(
+        _snapshot(about.author), message_id=about.id, link=about.link, text=text, sent_at=about.sent_at
+    )

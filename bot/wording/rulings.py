@@ -1,6 +1,6 @@
 """How what moderators did is told."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 from bot.chat.message import Choice, Line, Span, code, counted, line, one_line, strong
@@ -9,14 +9,17 @@ from storage.rulings import Action, Ruling
 _DONE: dict[Action, str] = {
     "dismiss": "dismissed",
     "delete": "deleted the message of",
-    "timeout": "timed out the author of",
-    "kick": "kicked the author of",
-    "ban": "banned the author of",
+    "timeout": "timed out the member named in",
+    "kick": "kicked the member named in",
+    "ban": "banned the member named in",
     "clear": "cleared",
     "uphold": "upheld",
     "void": "voided",
+    "award": "awarded",
+    "cancel": "cancelled",
 }
 _MAX_REASON = 150  # in a list
+MOST_LISTED = 5
 
 
 def when(at: float) -> str:
@@ -39,6 +42,14 @@ def ruled(ruling: Ruling, names: Mapping[str, str], *, briefly: bool = False) ->
         f" for {counted(ruling.minutes, 'minute')}" * bool(ruling.minutes),
         f": {reason}" if reason else ", giving no reason.",
     )
+
+
+def also_open(headings: Sequence[Line]) -> list[Line]:
+    """It goes above the matter that is shown, so that the buttons stand under what they act on."""
+    if not headings:
+        return []
+    more = [line("And more after those.")] * (len(headings) > MOST_LISTED)
+    return [line(strong("Also open")), *headings[:MOST_LISTED], *more, line("────────")]
 
 
 def turning(command: str, page: int, *, more: bool) -> tuple[Choice, ...]:

@@ -13,13 +13,16 @@ AGREEING = 0.02  # two good engines differ on one play in five, but seldom by mo
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """When a member is flagged."""
+    """When a member is flagged, beside `engine.analysis.suspicion`."""
 
     pr: float = 2.5  # a PR below this...
     decisions: int = 300  # ...over this many of their latest decisions
     dodges: int = 3  # or this many games left...
     games: int = 30  # ...among this many of their latest...
     gammon_risk: float = 0.5  # ...with at least this chance of losing a gammon
+    gifts: int = 3  # or this many results handed to them by one opponent...
+    days: int = 30  # ...within this many days
+    by_pr: bool = True  # whether the first rule holds. A club uses it only if its operator has set it
 
 
 def pr(losses: Sequence[float]) -> float | None:

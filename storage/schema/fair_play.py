@@ -1,6 +1,6 @@
 """The measuring of games, and the flags that it raises."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text, text
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text, false, text
 
 from storage.schema.base import metadata
 
@@ -25,7 +25,11 @@ measurements = Table(
     Column("rated", Boolean, primary_key=True),
     Column("game_seq", ForeignKey("games.seq"), primary_key=True),
     Column("measurement", Text, nullable=False),
+    Column("method", Integer, nullable=False, server_default="1"),  # these two repeat what it holds
+    Column("gifted", Boolean, nullable=False, server_default=false()),
     Index("ix_measurements_game", "game_seq"),
+    Index("ix_measurements_method", "method", "game_seq"),
+    Index("ix_measurements_gifts", "member_id", "gifted"),
 )
 
 # The running totals of `measurements`.

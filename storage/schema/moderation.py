@@ -1,6 +1,6 @@
 """Reports, and what moderators did."""
 
-from sqlalchemy import Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import Column, Double, ForeignKey, Index, Integer, Table, Text, text
 
 from storage.schema.base import metadata
 
@@ -11,12 +11,13 @@ reports = Table(
     Column("number", Integer, primary_key=True),
     Column("at", Double, nullable=False),
     Column("state", Text, nullable=False, server_default="open"),
-    Column("message_id", Text, nullable=False),  # this and the rest are blank if no message was pointed at
+    Column("message_id", Text, nullable=False),  # this and the rest are blank where nothing was named
     Column("link", Text, nullable=False),
     Column("author", Text, nullable=False),
     Column("author_name", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("sent_at", Double, nullable=False),
+    Column("game", Text, nullable=False, server_default=text("''")),
     Index("ix_reports_state", "club_id", "state", "number"),
     Index("ix_reports_message", "club_id", "message_id"),
     Index("ix_reports_author", "club_id", "author"),

@@ -1,12 +1,11 @@
-"""Reporting a message, and asking to be forgotten."""
+"""Asking to be forgotten."""
 
 from bot.chat.message import Choice, Hesitation, Message, said
-from bot.chat.service import Service
 from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import Argument
-from bot.moderation import forgetting, reporting
-from engine.refusal import Refusal
+from bot.moderation import forgetting
+from bot.study.reviews import Reviews
 
 # The same for everybody, because a member is never told of a flag.
 _KEPT = (
@@ -16,29 +15,12 @@ _KEPT = (
 
 
 @command(
-    "report",
-    "conduct",
-    "Report a message to the moderators. Nobody is told who reported it.",
-    Argument("link", "A link to the message", "link"),
-    Argument("reason", "What is wrong", "text"),
-)
-async def report(call: Call, link: str | None = None, reason: str = "", *, service: Service) -> Message:
-    quoted = call.request.quoted
-    if link and not quoted:
-        quoted = await service.fetch(call.club.key, link, call.member)
-    if not (quoted or reason):
-        raise Refusal("Give a link to the message, or say what happened: `/report [link] [reason]`.")
-    await reporting.file(call.club, call.write, call.member.id, quoted, reason)
-    return said("Thank you. The moderators have your report, and nobody is told who made it.", secret=True)
-
-
-@command(
     "forget",
     "conduct",
     "Erase your name, seed, statistics and place on the ladder.",
     Argument("confirm", "Erase them, which cannot be undone", choices=("confirm",)),
 )
-async def forget(call: Call, confirm: str | None = None) -> Message:
+async def forget(call: Call, confirm: str | None = None, *, reviews: Reviews) -> Message:
     forgetting.check_free(call.club, call.member.id)
     if not confirm:
         raise Hesitation(
@@ -47,4 +29,5 @@ async def forget(call: Call, confirm: str | None = None) -> Message:
             Choice("Forget me", "forget", {"confirm": "confirm"}),
         )
     await forgetting.forget(call)
+    reviews.forget(call.member.id)
     return said(f"The club has forgotten you. {_KEPT} Your next command enrols you anew.", secret=True)

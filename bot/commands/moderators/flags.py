@@ -1,5 +1,6 @@
 """Reading fair-play flags, and judging them."""
 
+import contextlib
 from dataclasses import replace
 from typing import Literal
 
@@ -12,11 +13,12 @@ from bot.commands.arguments import Argument
 from bot.commands.moderators.overview import told
 from bot.delivery.drawing import Drawing
 from bot.wording import flags as words
+from bot.wording.rulings import MOST_LISTED
 from engine.analysis import fair_play
 from engine.refusal import Refusal
 from render import trend
 from storage import flags as stored
-from storage import measurements, members, rulings
+from storage import games, measurements, members, rulings
 from storage.flags import Evidence, Flag
 from storage.measurements import Form
 from storage.rulings import Ruling
@@ -33,11 +35,12 @@ async def flags(call: Call, flag: int | None = None, *, drawing: Drawing) -> Mes
     found = [await _find(call, flag)] if flag is not None else await _waiting(call, 0, 1)
     if not found:
         return said("No flag is open.", secret=True)
-    first, following = found[0], await _waiting(call, found[0].number, words.MOST_LISTED + 1)
+    first, following = found[0], await _waiting(call, found[0].number, MOST_LISTED + 1)
     names = await call.read(lambda c: members.names(c, club, {each.member for each in (first, *following)}))
     done = await told(call, await call.read(lambda c: rulings.on(c, club, f"flag {first.number}")))
     since = await call.read(lambda connection: _since(connection, club, first))
-    message = words.shown(first, names, since, done, following)
+    givers = await call.read(lambda connection: _givers(connection, first.evidence))
+    message = words.shown(first, names, givers, since, done, following)
     return replace(message, files=await _chart(drawing, first.evidence, names[first.member]))
 
 
@@ -85,10 +88,21 @@ async def _waiting(call: Call, after: int, limit: int) -> list[Flag]:
 async def _since(connection: AsyncConnection, club: int, flag: Flag) -> Form:
     """The member's latest ladder play while the flag has been open."""
     member = await members.get(connection, club, flag.member)
-    if not (member and flag.evidence and flag.state == "open"):
+    if not (member and flag.evidence and flag.evidence.run and flag.state == "open"):
         return Form()
     latest = await measurements.latest(connection, member.id, decisions=flag.evidence.policy.decisions)
     return Form.of(each for seq, each in latest if seq > flag.through)
+
+
+async def _givers(connection: AsyncConnection, evidence: Evidence | None) -> dict[str, str]:
+    """From the records as they are now, in which a member who has been forgotten has a pseudonym."""
+    givers = {}
+    for handed in evidence.handed if evidence else ():
+        givers[handed.game] = "their opponent"
+        with contextlib.suppress(games.Damaged):
+            if game := await games.get(connection, handed.game):
+                givers[handed.game] = game.record.name(game.record.order[handed.gift.giver])
+    return givers
 
 
 async def _chart(drawing: Drawing, evidence: Evidence | None, name: str) -> tuple[File, ...]:
@@ -97,6 +111,7 @@ async def _chart(drawing: Drawing, evidence: Evidence | None, name: str) -> tupl
     losses = [loss for game in (*evidence.past, *evidence.run) for loss in game.losses]
     if not (values := fair_play.running_pr(losses, evidence.policy.decisions)):
         return ()
-    chart = await drawing.draw(trend.draw, values, evidence.policy.pr, f"{name}'s ladder play")
+    threshold = evidence.policy.pr if evidence.by_pr else None
+    chart = await drawing.draw(trend.draw, values, threshold, f"{name}'s ladder play")
     alt = f"{name}'s running PR over {len(values):,} decisions ends at {values[-1]:.1f}."
-    return (File("trend.png", chart, f"{alt} A PR below {evidence.policy.pr:g} is flagged."),)
+    return (File("trend.png", chart, alt),)

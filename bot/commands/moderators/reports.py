@@ -9,8 +9,9 @@ from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.moderators.overview import told
-from bot.moderation import standing
+from bot.moderation import reporting, standing
 from bot.wording import reports as words
+from bot.wording.rulings import MOST_LISTED
 from engine.refusal import Refusal
 from storage import members, rulings
 from storage import reports as stored
@@ -37,7 +38,7 @@ async def reports(call: Call, report: int | None = None) -> Message:
     number = first[0].number
     complaints = await call.read(lambda connection: stored.complaints_of(connection, call.club.id, number))
     done = await told(call, await _rulings(call, number))
-    return words.shown(first[0], complaints, done, await _waiting(call, number, words.MOST_LISTED + 1))
+    return words.shown(first[0], complaints, done, await _waiting(call, number, MOST_LISTED + 1))
 
 
 @command(
@@ -57,9 +58,12 @@ async def resolve(
         found, earlier = await _find(call, report), await _rulings(call, report)
         _check_still_open(call, action, earlier)
         message, now = found.message, call.club.time.now()
+        if message.game and call.member.id in (await reporting.players_of(club, message.game) or ()):
+            raise Refusal("You played in that game, so another moderator must deal with its report.")
+        if action not in words.possible(found):
+            lacking = "points at no message" if message.author else "names nobody"
+            raise Refusal(f"Report {report} {lacking}. Act in the chat, and then dismiss it.")
         if action in ("delete", "timeout", "kick", "ban"):
-            if not message.author:
-                raise Refusal(f"Report {report} points at no message. Act in the chat, and then dismiss it.")
             why = one_line(reason, _MAX_PASSED_ON) or f"Report {report}"
             sanction = Sanction(action, message.author, message.message_id, why, minutes)
             await service.sanction(club.key, call.member, sanction)

@@ -17,7 +17,7 @@ from tests.bot.moderation.games import after_moves, best, fair, played, worst
 @functools.cache
 def lopsided():
     """ann makes three decisions as the engine would, and bo plays as badly as can be."""
-    return played({"ann": best, "bo": worst}, seed="2", stop=after_moves(4))
+    return played({"ann": best, "bo": worst}, seed="6", stop=after_moves(4))
 
 
 @functools.cache

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from bot import commands
 from bot.chat.requests import Member
 from bot.chat.service import Sanction
@@ -18,7 +20,7 @@ async def test_a_report_outlasts_an_edit_a_deletion_and_a_restart(url):
         await club.do("mod", "/resolve 1 timeout calm down minutes:30")
         assert club.service.sanctions == [("mod", Sanction("timeout", "bo", "1", "calm down", 30))]
         assert "No report is open" in await club.do("mod", "/reports")
-        assert "mod timed out the author of report 1 (Bo) for 30 minutes: calm down" in await club.do(
+        assert "mod timed out the member named in report 1 (Bo) for 30 minutes: calm down" in await club.do(
             "deputy", "/log"
         )
         assert "Bo (bo) · Pawn · 0 · 0 games · timed out" in await club.do("mod", "/members")
@@ -86,7 +88,7 @@ async def test_of_two_moderators_acting_at_once_one_is_too_late(club):
 async def test_whoever_deleted_a_message_may_go_on_to_ban_its_author(club):
     await club.do("ann", f"/report {club.service.write('bo', 'spam')}")
     reply = await club.say("mod", "/resolve 1 delete")
-    assert [choice.label for choice in reply.message.choices] == ["Time out", "Kick", "Ban"]
+    assert [choice.label for choice in reply.message.choices] == ["Time out Bo", "Kick Bo", "Ban Bo"]
     await club.refused("mod", "/resolve 1 delete")
     await club.do("mod", "/resolve 1 ban")
     await club.refused("mod", "/resolve 1 kick")
@@ -100,7 +102,7 @@ async def test_a_sanction_that_cannot_be_made_leaves_the_report_open(club):
     await club.do("ann", f"/report {club.service.write('bo', 'spam')}")
     await club.do("ann", "/report something in general")
     assert "outrank" in await club.refused("mod", "/resolve 1 ban")
-    assert "points at no message" in await club.refused("mod", "/resolve 2 ban")
+    assert "names nobody" in await club.refused("mod", "/resolve 2 ban")
     assert "28 days" in await club.refused("mod", "/resolve 1 timeout minutes:0")
     assert "Only a timeout" in await club.refused("mod", "/resolve 1 ban minutes:5")
     assert "Also open\nReport 2" in await club.do("mod", "/reports")
@@ -144,3 +146,64 @@ async def test_every_moderators_command_refuses_a_member_and_keeps_to_its_own_cl
         reply = await club.say("mod", text)
         assert reply.message.secret
         assert not reply.public
+
+
+async def test_a_sanctions_button_stands_under_its_own_report_names_its_target_and_asks_first(club):
+    for number, author in enumerate(("bo", "cy")):
+        await club.do("ann", f"/report {club.service.write(author, 'spam', number)}")
+    message = (await club.say("mod", "/reports")).message
+    assert message.text().index("Report 2") < message.text().index("Report 1")
+    assert {choice.label: choice.question for choice in message.choices} == {
+        "Dismiss": "",
+        "Delete Bo's message": "Delete Bo's message, for report 1?",
+        "Time out Bo": "Time out Bo, for report 1?",
+        "Kick Bo": "Kick Bo, for report 1?",
+        "Ban Bo": "Ban Bo, for report 1?",
+        "Next report": "",
+    }
+
+
+@pytest.mark.parametrize("texts", [("", "rude words"), ("rude words", "")])
+async def test_a_text_that_the_chat_hides_is_no_edit_and_reopens_nothing(club, texts):
+    for reporter, text in zip(("ann", "cy"), texts, strict=True):
+        await club.do(reporter, f"/report {club.service.write('bo', text)}")
+    shown = await club.do("mod", "/reports")
+    assert "reported 2 times\n“rude words”" in shown
+    assert "Edited" not in shown
+    await club.do("mod", "/resolve 1 dismiss")
+    await club.do("di", f"/report {club.service.write('bo', '')}")
+    assert "No report is open" in await club.do("mod", "/reports")
+
+
+async def test_a_report_of_a_member_can_end_in_a_sanction(club):
+    await club.meet("fay")
+    await club.do("ann", "/report member:fay uses an engine")
+    await club.do("bo", "/report much too good member:fay")
+    (news,) = club.told("moderators")
+    assert " · fay\nReason: uses an engine\n/resolve 1 dismiss|timeout|kick|ban" in news
+    assert "reported 2 times" in await club.do("mod", "/reports")
+    assert "no message" in await club.refused("mod", "/resolve 1 delete")
+    await club.do("mod", "/resolve 1 timeout")
+    assert club.service.sanctions == [("mod", Sanction("timeout", "fay", "", "Report 1", 60))]
+    await club.do("ann", "/report member:fay again")
+    assert "Report 2" in club.told("moderators")[1]
+    link = club.service.write("bo", "spam")
+    assert "about its author" in await club.refused("ann", f"/report {link} member:fay")
+
+
+async def test_a_report_names_a_live_or_finished_game_of_its_own_club(club):
+    await club.start("ann", "mod")
+    finished, live = await club.lose("mod"), club.table().game
+    for game in (finished, live):
+        await club.do("cy", f"/report game:{game.lower()} thrown")
+        assert f"game {game}\nReason: thrown" in club.told("moderators")[-1]
+    assert "You played in that game" in await club.refused("mod", "/resolve 1 dismiss")
+    await club.do("deputy", "/resolve 1 dismiss")
+    assert "no game NOSUCH" in await club.refused("cy", "/report game:nosuch")
+    assert not (await club.ask(Member("cy", "Cy"), f"/report game:{finished}", "elsewhere")).ok
+
+
+async def test_a_moderator_who_is_named_is_not_shown_the_report(club):
+    await club.do("ann", "/report member:mod plays favourites")
+    assert club.told("moderators") == ["Report 1 is about a moderator. The others can read it with /reports."]
+    assert "No report is open" in await club.do("mod", "/reports")
