@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.lessons import Lessons, Losses
 from storage import problems
+from storage.schema import players
 from storage.schema.study import losses, votes
 from storage.schema.study import problems as problem_rows
 
@@ -25,6 +26,13 @@ async def keep(connection: AsyncConnection, member: int, game: int, rated: bool,
         stored = LOSSES.dump_json(lessons.losses).decode()
         await connection.execute(insert(losses), key | {"rated": rated, "losses": stored})
     await problems.replace(connection, member, game, lessons.problems)
+
+
+async def lacking(connection: AsyncConnection, member: int, games: Sequence[int]) -> set[int]:
+    """Those of these games that the member played, and that have taught them nothing yet."""
+    learnt = select(losses.c.game_seq).filter_by(member_id=member)
+    played = select(players.c.game_seq).where(players.c.member_id == member, players.c.game_seq.in_(games))
+    return set(await connection.scalars(played.where(players.c.game_seq.not_in(learnt))))
 
 
 async def latest(connection: AsyncConnection, member: int, games: int, *, rated: bool) -> Sequence[Losses]:

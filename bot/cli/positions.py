@@ -30,7 +30,7 @@ def legal(xgid: str, play: tuple[str, ...]) -> None:
 @click.argument("words", nargs=-1, required=True, metavar="ID")
 @click.option("--output", metavar="FILE.png", help="Where the picture goes. -o is short for it.")
 def board(words: tuple[str, ...], output: str | None) -> None:
-    """Draw an XGID or a GNU Backgammon id."""
+    """Draw an XGID, a GNU Backgammon id or an OpenGammon id."""
     from engine.formats import ids
     from render import board as picture
     from render.scene import of_position

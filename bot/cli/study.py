@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.argument("file")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures and every mistake as JSON.")
 def review(file: str, as_json: bool) -> None:
-    """Review a game record, or a .mat or .txt match file."""
+    """Review a game record, or a .mat, .txt or .sgf match file."""
     from engine.formats import files
 
     series = files.read(read_file(file, files.MAX_BYTES))
@@ -28,9 +28,11 @@ def review(file: str, as_json: bool) -> None:
     from rich.progress import Progress
 
     from bot.wording.mistakes import report
+    from engine.analysis import processor
     from engine.analysis import review as reviews
     from engine.analysis.study import Study
 
+    processor.check()
     with Progress(console=Console(stderr=True)) as bar:
         task = bar.add_task("Reviewing", total=sum(len(game.decisions) for game in series.games))
         threads = min(os.cpu_count() or 1, 8)
@@ -58,8 +60,10 @@ def export(id: str, format: str | None, member: str | None) -> None:
         return
     games = stored_games(id, whole_match=True)
     names = files.names(games[0])
-    text = files.match_file(games, files.find_player(names, member) if member else None)
-    click.echo(text.encode(), nl=False)
+    whose = files.find_player(names, member) if member else None
+    click.echo(files.match_file(games, whose).encode(), nl=False)
+    for gap in files.left_out(games, whose):
+        click.echo(gap, err=True)
     if len(names) > 2 and not member:
         click.echo("That is the captain's game against the box. --member picks another.", err=True)
 
@@ -69,6 +73,7 @@ def _as_json(study: "Study") -> dict[str, object]:
 
     def player(performance: "Performance", points: int) -> dict[str, object]:
         figures = {"agreement": performance.agreement, "pr": performance.pr, "luck": performance.luck}
+        figures |= {"checker_pr": performance.checker.pr, "cube_pr": performance.cube.pr}
         return {
             "name": series.names[performance.player],
             "points": points,
@@ -99,4 +104,6 @@ def _mistake(study: "Study", mistake: "Mistake") -> dict[str, object]:
         "best": best if isinstance(best, str) else notation.write(best),
         "loss": mistake.judgement.loss,
         "cubes": mistake.cubes,
+        "grade": mistake.judgement.grade,
+        "cube_error": mistake.judgement.cube_error,
     }

@@ -1,10 +1,14 @@
-"""What is said about a game that has been judged."""
+"""How well somebody played, in figures."""
 
 from collections.abc import Callable, Sequence
 
 from bot.chat.message import Choice, Line, Message, counted, line, prose, strong
+from engine.analysis.judgement import GRADES
+from engine.analysis.lessons import Tally
 from engine.analysis.review import Performance, Review
 from engine.record import Record
+
+FEWEST_FOR_A_PR = 10  # decisions; with fewer, one slip makes it 50
 
 
 def summary(record: Record, review: Review) -> Message:
@@ -20,12 +24,34 @@ def summary(record: Record, review: Review) -> Message:
 
 def figures(players: Sequence[Performance], name: Callable[[str], str]) -> list[Line]:
     return [
-        line(strong(name(each.player)), f": {_skill(each)}, luck {round(each.luck, 2) + 0:+.2f}")
+        line(strong(name(each.player)), f": {skill(_tally(each))}, luck {round(each.luck, 2) + 0:+.2f}")
         for each in players
     ]
 
 
-def _skill(performance: Performance) -> str:
-    if performance.pr is None:
+def details(performance: Performance) -> list[Line]:
+    """Checker play apart from the cube, and how many mistakes had each grade."""
+    grades = [f"{performance.grades[grade]} {grade}" for grade in GRADES if performance.grades[grade]]
+    return [
+        line(f"– Checker play: {share(_tally(performance.checker))}"),
+        line(f"– Cube: {share(_tally(performance.cube))}"),
+        line(f"– Mistakes: {', '.join(grades) or 'none'}"),
+    ]
+
+
+def skill(tally: Tally) -> str:
+    if tally.decisions >= FEWEST_FOR_A_PR or not tally.decisions:
+        return share(tally)
+    return f"{counted(tally.decisions, 'decision')}, too few for a PR"
+
+
+def share(tally: Tally) -> str:
+    """One kind of decision. Where there are too few for a PR, it is what they lost together."""
+    if not tally.decisions:
         return "nothing to decide"
-    return f"PR {performance.pr:.1f} in {counted(performance.decisions, 'decision')}"
+    figure = f"PR {tally.pr:.1f}" if tally.decisions >= FEWEST_FOR_A_PR else f"{tally.lost:.3f} lost"
+    return f"{figure} in {counted(tally.decisions, 'decision')}"
+
+
+def _tally(performance: Performance) -> Tally:
+    return Tally(performance.decisions, sum(performance.losses))

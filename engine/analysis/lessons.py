@@ -1,7 +1,8 @@
 """What one player can learn from one game: where they lost equity, and the positions worth asking again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import TypeVar
 
 from engine import notation
@@ -83,6 +84,19 @@ def of(game: Transcript, review: Review, player: str) -> Lessons:
     )
     mistakes = (each.judgement for each in Study(Series((game,), {}), (review,)).graded(player))
     return Lessons(losses, tuple(map(_problem, [*filter(_can_be_asked, mistakes), *_foils(own)])))
+
+
+def rolling(games: Sequence[Losses], decisions: int) -> list[Tally]:
+    """After each game, the fewest latest games that hold so many decisions, or else all so far.
+
+    >>> [each.lost for each in rolling([Losses(cube=Tally(10, lost)) for lost in (1, 2, 4)], 20)]
+    [1, 3, 6]
+    """
+    totals, windows = [game.total for game in games], []
+    for end in range(len(totals)):
+        sums = list(accumulate(totals[end::-1]))
+        windows.append(next((each for each in sums if each.decisions >= decisions), sums[-1]))
+    return windows
 
 
 def written(answer: Play | Choice) -> str:

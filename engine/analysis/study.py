@@ -71,7 +71,7 @@ class Study:
             worst = max(run, key=lambda each: each.judgement.loss)
             if worst.judgement.grade:
                 entries.append(replace(worst, run=tuple(run)) if len(run) > 1 else worst)
-        return sorted(entries, key=lambda each: -each.judgement.loss)
+        return sorted(entries, key=lambda each: -each.cost)
 
 
 def _placed(game: Transcript, review: Review, number: int, start: int) -> Iterator[Mistake]:
