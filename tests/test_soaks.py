@@ -1,7 +1,7 @@
 """Small samples of the long runs in tests/bench."""
 
 from bot.runtime.retry import Retry
-from tests.bench import history, kills, load, outage
+from tests.bench import history, kills, load, month, outage, slow_tables
 from tests.databases import postgres, url
 
 __all__ = ["postgres", "url"]
@@ -29,3 +29,14 @@ def test_a_club_with_a_past_answers_and_plays_on():
     result = history.measure(games=200, played=100, repeats=1)
     assert {"start-up", "/ladder", "/flags"} <= result.old.keys()
     assert list(result.memory) == [100]
+
+
+async def test_two_days_of_slow_matches_keep_every_reserve_and_remind_once():
+    happened = (await month.simulate(members=4, days=2, delay=6, reserve=8)).happened
+    assert min(happened[what] for what in ("reminders", "losses on time", "restarts", "reconnections")) > 0
+
+
+def test_a_live_table_plays_beside_slow_ones_that_wait():
+    result = slow_tables.measure(tables=20, seconds=0.1)
+    assert list(result.runs) == [0, 2, 20]
+    assert "20 slow tables add" in str(result)

@@ -1,9 +1,9 @@
-"""kill -9 at random moments while four tables play flat out, and then an audit of all that is stored.
+"""kill -9 at random moments while five tables play flat out, and then an audit of all that is stored.
 
     python -m tests.bench.kills [--kills N] [--database sqlite|postgresql]
 
 What was unanswered at a kill is sent again under the same id, and so is the last thing that was answered.
-One kill in ten falls during start-up.
+One kill in ten falls during start-up. One table plays matches on a clock whose every second is reserve.
 """
 
 import argparse
@@ -29,6 +29,7 @@ from tests import postgres
 from tests.bench.victim import TURN_SECONDS
 
 TABLES = (("ann", "bo"), ("cy", "di"), ("ed", "flo", "gus"), ("hal", "ida", "jo", "kit"))
+RIVALS, LENGTH = ("lu", "max"), 3
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Bot:
         self.unanswered, self.answered = {}, []
         self.rolls, self.texts, self.start_ups = defaultdict(set), [], []
         self.interrupted = 0
+        self.matches, self.uptime = {}, 0  # each one's latest score and used reserves; seconds of serving
 
     async def ask(self, name, text=""):
         command = {"id": uuid.uuid4().hex, "name": name, "text": text}
@@ -82,6 +84,7 @@ class Bot:
             process.kill()
             raise
         finally:
+            self.uptime += time.perf_counter() - started - self.start_ups[-1] if self.process else 0
             self.process = None
             await process.wait()
         return process.returncode
@@ -94,12 +97,22 @@ class Bot:
         assert not news.get("refusal"), news["refusal"]
         if news.get("roll"):
             self.rolls[news["roll"][0]].add(tuple(news["roll"][1]))
+        if news.get("match"):
+            self._hear_of_match(*news["match"])
         self.texts.append(news.get("text", ""))
         if news.get("id") in self.unanswered:
             command, answer = self.unanswered.pop(news["id"])
             self.answered += [command] if command["text"] else []
             answer.set_result(news)
         return news
+
+    def _hear_of_match(self, id, score, spent):
+        was, had_spent = self.matches.get(id, ((0, 0), {}))
+        assert all(now >= then for now, then in zip(score, was, strict=True)), "a match score was lost"
+        assert all(spent.get(player, 0) >= had_spent[player] for player in had_spent), (
+            "a reserve was refunded"
+        )
+        self.matches[id] = (score, spent)
 
 
 async def play(bot, names, random, enough, said):
@@ -117,14 +130,37 @@ async def play(bot, names, random, enough, said):
         elif enough.is_set() and not closing:
             table, closing = await bot.ask(host, "/close"), True
         else:
-            (name, text), game = table["next"], table["game"]
-            if text == "/roll" and table["may_double"] and (closing or random.random() < 0.04):
-                text = "/double"
-            elif text.startswith("/take") and (closing or random.random() < 0.5):
-                text = text.replace("take", "drop")
-            table = await bot.ask(name, text)
-            word, _, rest = text[1:].partition(" ")
-            said[game] += [(name, word, rest if word == "move" else "")] * (word != "roll")
+            table = await take_turn(bot, table, random, closing, said)
+
+
+async def play_matches(bot, random, enough, said):
+    host, guest = RIVALS
+    while not enough.is_set():
+        number = (await bot.ask(host, f"/challenge match:{LENGTH} clock:0s+1h"))["number"]
+        table = await bot.ask(guest, f"/sit {number}")
+        while not table["game"]:
+            await asyncio.sleep(0.005)
+            table = await bot.ask(host)
+        while table["match"]:
+            if table["game"]:
+                table = await take_turn(bot, table, random, enough.is_set(), said)
+            else:
+                await asyncio.sleep(0.005)
+                table = await bot.ask(host)
+        if table["number"]:
+            await bot.ask(host, "/close")
+
+
+async def take_turn(bot, table, random, hurried, said):
+    (name, text), game = table["next"], table["game"]
+    if text == "/roll" and table["may_double"] and (hurried or random.random() < 0.04):
+        text = "/double"
+    elif text.startswith("/take") and (hurried or random.random() < 0.5):
+        text = text.replace("take", "drop")
+    table = await bot.ask(name, text)
+    word, _, rest = text[1:].partition(" ")
+    said[game] += [(name, word, rest if word == "move" else "")] * (word != "roll")
+    return table
 
 
 async def soak(url, kills, seed=0):
@@ -140,6 +176,7 @@ async def soak(url, kills, seed=0):
 
     async with asyncio.TaskGroup() as group:
         tables = [group.create_task(play(bot, names, random, enough, said)) for names in TABLES]
+        tables.append(group.create_task(play_matches(bot, random, enough, said)))
         for nth in range(kills):
             if nth % 10:
                 code = await bot.live(lambda process: kill(process, 0.3))
@@ -156,7 +193,7 @@ async def soak(url, kills, seed=0):
 async def audit(connection, bot, said):
     records = {game.record.game: game.record for game in await games.after(connection, 0, 10**6)}
     assert said.keys() <= records.keys(), "a game was lost"
-    points, shown = Counter(), "".join(bot.texts)
+    points, scores, shown = Counter(), defaultdict(Counter), "".join(bot.texts)
     for id, record in records.items():
         verify(record)
         chosen = [(e.by, e.type, e.play if e.type == "move" else "") for e in record.events if not e.auto]
@@ -164,7 +201,15 @@ async def audit(connection, bot, said):
         assert not any(event.timeout for event in record.events)
         assert not any(roll.timeouts for roll in record.rolls)
         assert record.server_seed in shown, f"the end of game {id} never reached the chat"
-        points.update(record.points)
+        if record.match_id:
+            scores[record.match_id].update({who: won for who, won in record.points.items() if won > 0})
+        else:
+            points.update(record.points)
+    for score in scores.values():
+        (winner,) = (player for player in RIVALS if score[player] >= LENGTH)
+        points.update({player: LENGTH if player == winner else -LENGTH for player in RIVALS})
+    charged = sum(sum(spent.values()) for _, spent in bot.matches.values())
+    assert 0 < charged <= bot.uptime, "a reserve was charged for downtime"
     for turn, seen in bot.rolls.items():
         id, nth = turn.split(".")
         dice = {roll.n: roll.dice for roll in records[id].rolls}

@@ -40,10 +40,17 @@ class PipeChat(MemoryChat):
             next=next_command(view) if view and view.game else None,
             may_double=bool(view and view.game and view.position.may_double),
             roll=_roll(view),
+            match=_match(view),
         )
 
     def show(self, post):
         _say(text=post.message.text() if post.kind != "turn" else "", roll=_roll(post.table))
+
+
+def _match(view):
+    if view and view.match and view.reserves:
+        return view.match.id, view.match.standing.score, view.reserves.spent
+    return None
 
 
 def _roll(view):
