@@ -15,11 +15,13 @@ from bot.clubs.club import Club
 from bot.clubs.directory import Directory
 from bot.commands.dispatcher import Dispatcher
 from bot.commands.inbox import Inbox
+from bot.competitions.organiser import Organiser
 from bot.config import Config
 from bot.delivery.drawing import Drawing
 from bot.delivery.outbox import Outbox
 from bot.fair_play.background import Measuring
 from bot.hosting import backups
+from bot.moderation.voiding import Voiding
 from bot.runtime.tasks import Tasks
 from bot.runtime.time import Time
 from bot.runtime.uptime import Uptime
@@ -87,19 +89,24 @@ class App:
         self.directory: Directory = Directory(service.name, database, uptime, new_club)
         self.measuring = Measuring(service, self.directory, database, workers.measuring, config, time)
         self.dailies = Dailies(self.directory, random)
+        self.organiser = Organiser(self.directory, drawing, uptime, tasks, retry)
         for_handlers = {
             Service: service,
             Directory: self.directory,
             Workers: workers,
             Drawing: drawing,
             Random: random,
+            Organiser: self.organiser,
+            Voiding: Voiding(self.organiser.voided),
             Dailies: self.dailies,
             Reviews: Reviews(workers.study, time),
             Tutor: Tutor(workers.live, self.directory),
         }
         dispatcher = Dispatcher(service, self.directory, database, drawing, time, retry, for_handlers)
         self.answered = dispatcher.answered
-        self.inbox = Inbox(notes, service, self.directory, dispatcher, outbox, drawing, uptime, tasks)
+        self.inbox = Inbox(
+            notes, service, self.directory, dispatcher, outbox, drawing, uptime, tasks, self.organiser
+        )
 
     @contextlib.asynccontextmanager
     async def loaded(self, *, own: bool) -> AsyncIterator["App"]:
@@ -122,16 +129,19 @@ class App:
                 timer.cancel()
             await self.measuring.stop()
             await self.tasks.stop()
+            self.organiser.stop()
             await self.outbox.close()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.directory.note_uptime(), 1)
 
     def _resumed(self) -> None:
         self.measuring.start()
+        self.organiser.start()
         for timer in self.directory.timers():
             timer.restart()
 
     def _published(self, club: str, outcome: Outcome) -> None:
+        self.organiser.heard(club, outcome)
         if outcome.results.games:
             self.measuring.wake()
 

@@ -53,6 +53,7 @@ def _edits(keeping: Keeping) -> Edits:
 
     return {
         "tables": open_table,
+        "events": lambda row: {**row, "secret": None},  # the first start commits to a new draw
         "outbox": lambda row: None,  # it would be stale news
         "blots_runs": lambda row: None if row["score"] is None else row,
         "service_notes": lambda row: row if keeping.note(row["service"], row["key"]) else None,

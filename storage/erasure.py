@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage import blots, games, jobs, lessons, rungs
+from storage import blots, events, games, jobs, lessons, ratings, recusals, rungs
 from storage.database import Database
 from storage.games import StoredGame
 from storage.members import StoredMember
@@ -69,13 +69,16 @@ async def erase(
         await connection.execute(delete(table).where(table.c.member_id == member.id))
     await blots.erase(connection, member.id)
     await lessons.erase(connection, member.id)
+    await events.erase(connection, member.id)
+    await recusals.add(connection, club, member.external_id)
+    unrated = await ratings.disown(connection, member.id)
     entries = ladder_entries.c.member_id == member.id
     if member.points < 0:  # the entries stay with the score, so that voiding a game still corrects it
         await connection.execute(update(ladder_entries).where(entries).values(games=0))
     else:
         await connection.execute(delete(ladder_entries).where(entries))
     async with rungs.recounting(connection, members.c.id == member.id):
-        if member.points < 0 or member.standing.at(now) in ("banned", "timed out"):
+        if member.points < 0 or not unrated or member.standing.at(now) in ("banned", "timed out"):
             blank = dict.fromkeys(("name", "folded_name", "tier", "seed"), "")
             zero = dict.fromkeys(("games", *FACES, "turns", "doubles"), 0)
             kept = update(members).where(members.c.id == member.id)
@@ -142,4 +145,6 @@ async def _erase_closed_matters(connection: AsyncConnection, club: int, member: 
     await connection.execute(update(reports).where(theirs).values(author_name=""))
 
     ruled = update(rulings).where(rulings.c.club_id == club, rulings.c.member == member)
-    await connection.execute(ruled.where(rulings.c.action.in_(("dismiss", "clear"))).values(member=""))
+    await connection.execute(
+        ruled.where(rulings.c.action.in_(("dismiss", "clear", "award"))).values(member="")
+    )

@@ -14,6 +14,7 @@ from bot.clubs import table_meant
 from bot.clubs.directory import Directory
 from bot.commands import completion, picker
 from bot.commands.dispatcher import Dispatcher
+from bot.competitions.organiser import Organiser
 from bot.delivery.drawing import Drawing
 from bot.delivery.outbox import Outbox
 from bot.moderation import reporting, standing
@@ -32,6 +33,7 @@ class Inbox:
     _drawing: Drawing
     _uptime: Uptime
     _tasks: Tasks
+    _organiser: Organiser
 
     async def request(self, request: Request) -> Reply:
         return await self._dispatcher.dispatch(request)
@@ -53,6 +55,8 @@ class Inbox:
 
     async def standing(self, club: str, member: str, status: Status, until: float | None = None) -> None:
         await standing.change(await self._directory.club(club), member, status, until)
+        if status in ("banned", "left"):
+            await self._organiser.part(await self._directory.club(club), member)
 
     async def caught(self, club: str, quoted: Quoted, rule: str) -> None:
         await reporting.caught(await self._directory.club(club), quoted, rule)

@@ -7,8 +7,18 @@ Flags, reports and rulings name members by that id, since they may outlast a mem
 from storage.schema.base import metadata
 from storage.schema.chat import outbox, requests, service_notes
 from storage.schema.club import FACES, absences, clubs, members
+from storage.schema.events import entrants, events
 from storage.schema.fair_play import flags, forms, measurements, measuring_jobs
-from storage.schema.ladder import ladder_entries, rungs
+from storage.schema.ladder import (
+    ladder_entries,
+    matches,
+    rating_steps,
+    ratings,
+    recusals,
+    rungs,
+    seasons,
+    stale_ratings,
+)
 from storage.schema.moderation import complaints, reports, rulings
 from storage.schema.play import blots_runs, game_ids, games, players, tables
 from storage.schema.study import dailies, losses, problems, votes
@@ -20,12 +30,15 @@ __all__ = [
     "clubs",
     "complaints",
     "dailies",
+    "entrants",
+    "events",
     "flags",
     "forms",
     "game_ids",
     "games",
     "ladder_entries",
     "losses",
+    "matches",
     "measurements",
     "measuring_jobs",
     "members",
@@ -33,11 +46,16 @@ __all__ = [
     "outbox",
     "players",
     "problems",
+    "rating_steps",
+    "ratings",
+    "recusals",
     "reports",
     "requests",
     "rulings",
     "rungs",
+    "seasons",
     "service_notes",
+    "stale_ratings",
     "tables",
     "votes",
 ]

@@ -7,6 +7,7 @@ import pytest
 from storage import clubs, erasure, games, jobs, ladder, measurements, members
 from storage.database import Database
 from storage.measurements import Form, Measurement
+from storage.rankings import Ranking
 from tests.bot.moderation.games import played
 
 GAMES = 60
@@ -87,9 +88,9 @@ async def test_places_on_the_ladder_follow_games_voids_bans_and_erasures(databas
                     await members.set_standing(c, club, first.name, standing)
                 case "erase":
                     await erasure.erase(c, club, first, 0, spare_since=0)
-            listed = await ladder.page(c, club, 0, 10)
-            assert await ladder.size(c, club) == len(listed)
+            listed = await Ranking(club).page(c)
+            assert await Ranking(club).size(c) == len(listed)
             for rung in listed:
-                assert rung.place == 1 + sum(other.member.points > rung.member.points for other in listed)
+                assert rung.place == 1 + sum(other.points > rung.points for other in listed)
 
     await database.write(story)

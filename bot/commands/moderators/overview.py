@@ -6,7 +6,7 @@ from bot.chat.message import Line, Message, counted, line, said, signed, strong
 from bot.clubs.call import Call, game_id
 from bot.commands import command
 from bot.commands.arguments import Argument
-from bot.moderation import voiding
+from bot.moderation.voiding import Voiding
 from bot.wording import rulings as words
 from engine.refusal import Refusal
 from storage import flags, rulings
@@ -39,7 +39,7 @@ async def members(call: Call, page: int = 1) -> Message:
     Argument("id", "The game's id", required=True),
     Argument("reason", "It is shown to the players, and kept in the game's record", "text"),
 )
-async def void(call: Call, id: str, reason: str = "") -> Message:
+async def void(call: Call, id: str, reason: str = "", *, voiding: Voiding) -> Message:
     if len(reason) > _MAX_VOID_REASON:
         raise Refusal(f"The reason is at most {_MAX_VOID_REASON} characters.")
     async with call.club.one_ruling:
