@@ -81,9 +81,16 @@ class Clubhouse:
         self._loop = loop = asyncio.create_task(self.service.run(self.app.inbox))
         self._running.push_async_callback(asyncio.wait, [loop])
         self._running.callback(loop.cancel)
+        self._running.callback(asyncio.create_task(self._ring_alarms()).cancel)
         await until(lambda: self.app.uptime.running or loop.done())
         if loop.done():
             loop.result()
+
+    async def _ring_alarms(self):
+        """Beside a real server they ring in real time, as well as when a test skips."""
+        while True:
+            await asyncio.sleep(0.02)
+            await self.time.skip(0)
 
     async def stop_bot(self):
         await self._running.aclose()
