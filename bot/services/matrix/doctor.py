@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from bot.chat.service import Finding
-from bot.services.matrix import signing
-from bot.services.matrix.events import part, text
-from bot.services.matrix.homeserver import Denied, Trouble, path
-from bot.services.matrix.pace import is_exempt
+from bot.services.matrix.client import cross_signing
+from bot.services.matrix.client.events import part
+from bot.services.matrix.client.homeserver import Denied, Trouble, path
+from bot.services.matrix.client.rate_limit import is_exempt
+from bot.services.matrix.obstacles import obstacle
 from bot.services.matrix.places import Places
-from bot.services.matrix.rooms import Room
 from bot.services.matrix.sanctions import NEEDS
-from bot.services.matrix.timeline import snapshot
 from engine.refusal import Refusal
 
 
@@ -23,10 +22,10 @@ async def examine(places: Places) -> list[Finding]:
         device = await account.log_in()
         findings.append(Finding(f"Logged in to {account.config.homeserver} as {account.user}."))
         await places.resolve()
-        await snapshot(account)
-        for club, address in places.club_rooms.items():
-            if room := account.rooms.joined.get(club):
-                findings += [*_club(room, address, account.user), _moderators_room(places, room, address)]
+        await account.snapshot()
+        for club, address in places.addresses.items():
+            if places.joined(club):
+                findings += [*_club(places, club, address), _moderators_room(places, club, address)]
             else:
                 findings.append(await _absent(places, club, address))
         findings += [await _keys(places, device), await _rate_limit(places)]
@@ -42,18 +41,17 @@ async def _absent(places: Places, club: str, address: str) -> Finding:
     account, summary = places.account, {}
     with contextlib.suppress(Denied):
         summary = await account.server.get(path("room_summary", address, under="client/v1"))
-    if club in account.rooms.invites or summary.get("join_rule") == "public":
+    if places.latest(club) in account.rooms.invites or summary.get("join_rule") == "public":
         return Finding(f"The bot joins {address} when it first runs. Look again after that.", warning=True)
     return Finding(f"The bot is not in {address}. Invite {account.user} to it.", fault=True)
 
 
-def _club(room: Room, address: str, me: str) -> Iterator[Finding]:
+def _club(places: Places, club: str, address: str) -> Iterator[Finding]:
+    room, me = places.room(club), places.account.user
     version = room.state("m.room.create").get("room_version", "1")
     yield Finding(f"In {address}: room version {version}, {'' if room.encrypted else 'not '}encrypted.")
-    if successor := text(room.state("m.room.tombstone"), "replacement_room"):
-        yield Finding(f"{address} has been replaced by {successor}. Put that in matrix.rooms.", fault=True)
-    if not room.may_speak(me):
-        yield Finding(f"The bot may not send messages in {address}. Raise its power level.", fault=True)
+    if why := obstacle(places, club):
+        yield Finding(why, fault=True)
     if lacking := [kind for kind, action in NEEDS.items() if not room.may(me, action)]:
         level = max(room.needed(NEEDS[kind]) for kind in lacking)
         also = ", or remove a !report from the room" * ("delete" in lacking)
@@ -64,14 +62,14 @@ def _club(room: Room, address: str, me: str) -> Iterator[Finding]:
         )
 
 
-def _moderators_room(places: Places, club: Room, address: str) -> Finding:
+def _moderators_room(places: Places, club: str, address: str) -> Finding:
     directly = f"The moderators of {address} are written to directly"
-    if not (id := places.moderators_room(club.id)):
+    if not (id := places.moderators_room(club)):
         return Finding(f"No moderators' room is set. {directly}. Set matrix.moderators_room.", warning=True)
-    if why := places.unfit(club.id, id):
+    if why := places.unfit(club, id):
         return Finding(f"The moderators' room is not used, because {why}. {directly}.", warning=True)
     room = places.account.rooms[id]
-    if club.encrypted and not room.encrypted:
+    if places.room(club).encrypted and not room.encrypted:
         return Finding(f"{address} is encrypted, and its moderators' room is not.", warning=True)
     return Finding(f"Reports and flags of {address} go to {room.address}.")
 
@@ -79,7 +77,7 @@ def _moderators_room(places: Places, club: Room, address: str) -> Finding:
 async def _keys(places: Places, device: str) -> Finding:
     account = places.account
     published = await account.encryption.published()
-    needed = any(room.encrypted for id, room in account.rooms.joined.items() if id in places.club_rooms)
+    needed = any(room.encrypted for club in places.addresses if (room := places.joined(club)))
     has_keys = bool(part(published, "device_keys", account.user, device))
     if not device or (has_keys and not (account.folder / f"{account.user}_{device}.db").exists()):
         return Finding(
@@ -90,12 +88,10 @@ async def _keys(places: Places, device: str) -> Finding:
         )
     if not has_keys:
         return Finding(f"The device {device} makes its keys in {account.folder} when the bot first runs.")
-    if signing.is_signed(published, account.user, device):
+    if cross_signing.is_signed(published, account.user, device):
         return Finding(f"The device {device} is cross-signed. Its keys are in {account.folder}.")
-    return Finding(
-        f"The device {device} is not cross-signed, so clients distrust it. Run once with matrix.password.",
-        warning=True,
-    )
+    advice = places.unsigned.get(device, "The bot signs it when it next runs.")
+    return Finding(f"The device {device} is not cross-signed, so clients distrust it. {advice}", warning=True)
 
 
 async def _rate_limit(places: Places) -> Finding:

@@ -3,9 +3,9 @@
 import json
 
 from bot.chat.requests import Quoted
-from bot.services.matrix import links
-from bot.services.matrix.events import Event, part, text
-from bot.services.matrix.homeserver import Denied, path
+from bot.services.matrix import fields, links
+from bot.services.matrix.client.events import Event, part, text
+from bot.services.matrix.client.homeserver import Denied, path
 from bot.services.matrix.places import Places
 from engine.refusal import Refusal
 
@@ -19,17 +19,18 @@ async def at_link(places: Places, club: str, link: str, reader: str) -> Quoted:
     if not id.startswith("$"):
         raise Refusal("That is not a link to a message. Choose Share on the message, and copy its link.")
     # Looking up an alias could take as long as a stranger's server liked, and only the club's room has any.
-    room = rooms[0] if rooms and rooms[0].startswith("!") else club
-    if club not in (room, places.teams.get(room, ("",))[0]) or not await _can_see(places, room, id, reader):
+    room, me = rooms[0] if rooms and rooms[0].startswith("!") else places.latest(club), places.account.user
+    is_clubs = club in (places.club_in(room), places.teams.get(room, ("",))[0])
+    if not ((is_clubs or places.directs.get(room) == reader) and await _can_see(places, room, id, reader)):
         raise Refusal(_UNSEEN)
     event = await places.account.read(room, id)
-    if event is None:
+    # All that a direct chat holds of the club is what the bot passed on from the reader's team.
+    if event is None or not (is_clubs or fields.author_of(event, me) not in (me, reader)):
         raise Refusal(_UNSEEN)
     if not event.content:
         raise Refusal("That message has been deleted, and I never kept it.")
-    link = links.to(room, id, via=places.account.user)
-    author = places.member(club, event.sender)
-    return Quoted(f"{room} {id}", link, author, _words(places, event), event.sent_at)
+    author = places.member(club, fields.author_of(event, me))
+    return Quoted(f"{room} {id}", places.link(room, id), author, _words(places, event), event.sent_at)
 
 
 async def _can_see(places: Places, room: str, id: str, reader: str) -> bool:

@@ -5,6 +5,7 @@ import contextlib
 import json
 import secrets
 import sys
+from dataclasses import replace
 
 import nio
 
@@ -13,10 +14,11 @@ from bot.services.matrix.service import MatrixService
 from engine import notation
 from engine.plays import legal_plays
 from tests.bot.matrix.person import Person, ok
+from tests.bot.matrix.proxy import Proxy
 from tests.club import config_for
 from tests.memory_chat import until
 from tests.synapse import PASSWORD
-from tests.world import FlowingTime, world_for
+from tests.world import HURRIED, FlowingTime, world_for
 
 LONG_CLOCKS = {"turn_seconds": 600, "cube_seconds": 600, "practice_seconds": 0}
 
@@ -30,6 +32,7 @@ class Clubhouse:
         self.bot, self.people = self.login.user, {}
         for name in ("mod", *names):
             self.newcomer(name)
+        self.proxy, self.retry = None, HURRIED
         self.app, self._running = None, contextlib.AsyncExitStack()
 
     def __getitem__(self, who):
@@ -60,14 +63,18 @@ class Clubhouse:
 
     def configure(self, clocks=None, limits=None, **matrix):
         login = {} if "access_token" in matrix else {"password": PASSWORD}
-        usual = {"homeserver": self.synapse.url, "user": self.bot, "rooms": [self.alias]} | login
+        usual = {
+            "homeserver": (self.proxy or self.synapse).url,
+            "user": self.bot,
+            "rooms": [self.alias],
+        } | login
         limits = {"commands_a_minute": 1000} | (limits or {})
         self.config = config_for(
             self.folder, matrix=usual | matrix, clocks=LONG_CLOCKS | (clocks or {}), limits=limits
         )
 
     async def start_bot(self):
-        world = world_for(self.config, FlowingTime)
+        world = replace(world_for(self.config, FlowingTime), retry=self.retry)
         self.time, self.service, self._handled = world.time, MatrixService(self.config, world), set()
         (self.app,) = await self._running.enter_async_context(app.opened(self.config, [self.service], world))
         carry_out = self.app.inbox.request
@@ -144,9 +151,13 @@ class Clubhouse:
         return await self[who].read()
 
     async def team_room(self, who, number=1):
-        await self[who].look()
-        rooms = self[who].client.rooms.items()
-        return next(id for id, room in rooms if room.name == f"Table {number} · team")
+        async with asyncio.timeout(60):
+            while True:
+                await self[who].look()
+                for id, room in self[who].client.rooms.items():
+                    if room.name == f"Table {number} · team":
+                        return id
+                await asyncio.sleep(0.1)
 
     async def direct_chat(self, who, encrypted=False):
         """One that the member opens."""
@@ -203,17 +214,22 @@ class Clubhouse:
 
 
 @contextlib.asynccontextmanager
-async def clubhouse(synapse, folder, *names, limited=False, started=True, clocks=None, limits=None, **room):
+async def clubhouse(
+    synapse, folder, *names, limited=False, started=True, proxied=False, clocks=None, limits=None, **room
+):
     house = Clubhouse(synapse, folder, names, limited)
-    try:
-        house.club, house.alias = await house.make_club("mod", names, **room)
-        for person in house.people.values():
-            await person.look()
-        house.configure(clocks, limits)
-        if started:
-            await house.start_bot()
-        yield house
-    finally:
-        await house.stop_bot()
-        for person in house.people.values():
-            await person.client.close()
+    async with contextlib.AsyncExitStack() as stack:
+        if proxied:
+            house.proxy = await stack.enter_async_context(Proxy(synapse.url).running())
+        try:
+            house.club, house.alias = await house.make_club("mod", names, **room)
+            for person in house.people.values():
+                await person.look()
+            house.configure(clocks, limits)
+            if started:
+                await house.start_bot()
+            yield house
+        finally:
+            await house.stop_bot()
+            for person in house.people.values():
+                await person.client.close()

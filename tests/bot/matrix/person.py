@@ -56,12 +56,12 @@ class Person:
         await self.look()
         return "\n".join(event["content"]["body"] for event in self.messages(room))
 
-    async def sees(self, words, room=None, seconds=60):
+    async def sees(self, words, room=None, seconds=60, sender=None):
         """Waits for somebody else's message with these words in it, and returns the latest."""
         async with asyncio.timeout(seconds):
             while True:
                 await self.look(wait=0)
-                others = [event for event in self.messages(room) if event["sender"] != self.id]
+                others = [event for event in self.messages(room, sender) if event["sender"] != self.id]
                 if found := [event for event in others if words in event["content"]["body"]]:
                     return found[-1]
                 await asyncio.sleep(0.1)
@@ -74,11 +74,26 @@ class Person:
                 ok(await client.keys_query())
         return ok(await client.room_send(room, type, content, ignore_unverified_devices=True)).event_id
 
-    async def put(self, path, body):
-        """For what no well-behaved client would send."""
-        headers = {"Authorization": f"Bearer {self.token}"}
-        response = await self.client.send("PUT", f"/_matrix/client/v3/{path}", json.dumps(body), headers)
-        assert response.status == 200
+    async def reactions_to(self, event, count):
+        """Waits until there are so many."""
+        async with asyncio.timeout(60):
+            while True:
+                await self.look()
+                to = [e["content"].get("m.relates_to", {}) for e in self.events if e["type"] == "m.reaction"]
+                if len(keys := [each["key"] for each in to if each.get("event_id") == event]) >= count:
+                    return keys
+                await asyncio.sleep(0.1)
+
+    async def pings(self):
+        """The events for which the homeserver's own push rules would ring this member's phone."""
+        found = await self.put("notifications?only=highlight&limit=200", None, "GET")
+        return [each["event"] for each in found["notifications"]]
+
+    async def put(self, path, body, method="PUT"):
+        """For what nio has no call for, or no well-behaved client would send."""
+        headers, data = {"Authorization": f"Bearer {self.token}"}, None if body is None else json.dumps(body)
+        response = await self.client.send(method, f"/_matrix/client/v3/{path}", data, headers)
+        assert response.status == 200, await response.text()
         return await response.json()
 
     async def write(self, room, text, reply=None, thread=None, **more):

@@ -75,12 +75,15 @@ async def test_a_turn_is_one_picture_that_reactions_answer_even_after_a_restart(
     before = len(club[other].events)
     await club.say(mover, command)
     await club[other].look()
-    (board,) = [event for event in club[other].events[before:] if event["sender"] == club.bot]
+    (board,) = [
+        event for event in club[other].messages(sender=club.bot) if event in club[other].events[before:]
+    ]
+    assert (await club[other].reactions_to(board["event_id"], 1))[0] == "🎲"
     content = board["content"]
     assert (content["msgtype"], content["filename"]) == ("m.image", "board.png")
     assert content["m.mentions"] == {"user_ids": [other]}
     assert content["m.relates_to"]["event_id"] == club.thread()
-    assert re.search("!roll or !double. ⏱ 600 s\nReact: 🎲 roll · ⏫ double", content["body"])
+    assert re.search("⏱ 10:00.*React: 🎲 roll · ⏫ double", content["body"], re.DOTALL)
     assert ("file" in content, "url" in content) == (encrypted, not encrypted)
     picture = Image.open(io.BytesIO(await club[other].download(board)))
     assert picture.size == (content["info"]["w"], content["info"]["h"])
@@ -131,7 +134,8 @@ async def test_files_go_both_ways_in_an_encrypted_room(found):
     await ann.sees("larger than its message says")
 
     events = ok(await ann.client.room_messages(room, limit=500)).transport_response
-    assert {e["type"] for e in (await events.json())["chunk"] if "state_key" not in e} == {"m.room.encrypted"}
+    types = {e["type"] for e in (await events.json())["chunk"] if "state_key" not in e}
+    assert types == {"m.room.encrypted", "m.reaction"}
 
 
 async def test_the_solitaire_is_played_by_typing_its_choices(found):

@@ -8,6 +8,8 @@ from bot import app
 from bot.runtime.world import World
 from bot.services.matrix.service import MatrixService
 from engine.refusal import Refusal
+from tests.bot.matrix.person import ok
+from tests.bot.matrix.proxy import refusal
 
 
 async def examine(club):
@@ -69,3 +71,48 @@ async def test_a_wrong_setting_stops_the_bot_with_its_name(found):
     assert "FAULT The bot cannot encrypt" in await examine(club)
     with pytest.raises(Refusal, match="cannot encrypt"):
         await club.start_bot()
+
+
+async def rehearse(club, room):
+    findings = await MatrixService(club.config, World()).rehearse(club.app.inbox, room)
+    return [finding.what for finding in findings if finding.fault], len(findings)
+
+
+@pytest.mark.parametrize("encrypted", [False, True])
+async def test_the_rehearsal_passes_clears_up_and_leaves_the_running_bot_alone(found, encrypted):
+    club = await found(encrypted=encrypted)
+    await club["mod"].look()
+    before = len(club["mod"].events)
+    assert await rehearse(club, club.alias) == ([], 10)
+    assert await rehearse(club, "1234567890") == ([], 0)
+    await club["mod"].look()
+    shown = [e for e in club["mod"].events[before:] if e["room_id"] == club.club and e["sender"] == club.bot]
+    assert len(shown) == 10
+    assert not any(event["content"] for event in shown if event["type"] != "m.room.redaction")
+    assert club.rooms_of_the_bot() == {club.club}
+    assert "No table is open" in await club.answer("mod", "!tables")
+
+
+async def test_the_rehearsal_names_each_permission_that_is_taken_away(found):
+    club = await found(power=10, proxied=True)
+    mod = club["mod"]
+    levels = await mod.levels(club.club)
+    for type in ("m.room.message", "m.reaction", "m.room.redaction"):
+        ok(await mod.client.room_put_state(club.club, "m.room.power_levels", levels | {"events": {type: 20}}))
+        (fault,), _ = await rehearse(club, club.alias)
+        assert f"needs power level 20 for {type}" in fault
+    ok(await mod.client.room_put_state(club.club, "m.room.power_levels", levels))
+
+    async def forbidden(request):
+        return refusal(403, "M_FORBIDDEN")
+
+    for request, advice in (
+        ("/upload", "uploads"),
+        ("createRoom", "make rooms"),
+        ("m.room.member", "block invites"),
+    ):
+        with club.proxy.answering(request, forbidden):
+            (fault,), _ = await rehearse(club, club.alias)
+        assert advice in fault
+    (fault,), _ = await rehearse(club, await mod.make_room())
+    assert f"Invite {club.bot}" in fault

@@ -23,7 +23,7 @@ async def test_a_message_is_reported_edited_and_deleted_and_the_moderator_still_
     await club.say("bo", "!sit")
     abuse = await bo.write(room, "Ten euros a point, <b>fool</b>?")
     report = await club.say("ann", "> <@bo> Ten euros\n\n!report stakes", reply=abuse)
-    assert (await ann.sees("I removed your command"))["room_id"] != room
+    assert (await ann.sees("I removed it from the room"))["room_id"] != room
     assert ok(await cy.client.room_get_event(room, report)).event.source["content"] == {}
     await bo.edit(room, abuse, "Good luck!")
     await club.say("cy", f"!report {links.to(room, abuse)}", await club.direct_chat("cy"))
@@ -69,6 +69,7 @@ async def test_a_sanction_needs_the_moderators_own_power_and_a_mute_ends_across_
     await club.start_bot()
     await until(lambda: not club.app.inbox.notes.of("muted", tuple[str, str], Mute))
     assert (await mod.levels(room))["users"][bo.id] == 10
+    await club.quiet()
     assert "You are at Table" in await club.answer("bo", "!sit")
 
 
@@ -149,3 +150,30 @@ async def test_no_list_reaches_a_member_or_another_clubs_moderator(found):
         assert await club.answer("rival", f"!{command}") == "That is for this club's moderators."
     assert "for this club's moderators" in await club.answer("rival", f"!reports {club.alias}", mods)
     assert not any("offence" in event["content"]["body"] for event in ann.messages(sender=club.bot))
+
+
+async def test_a_line_that_the_bot_passed_on_to_a_team_is_reported_as_its_authors(found):
+    club = await found("ann", "bo", "cy")
+    _, captain, crew = await club.start("ann", "bo", "cy")
+    await club.say(crew, "!team you blunderer")
+    passed_on = await club[captain].sees("blunderer", sender=club.bot)
+    await club.say(captain, "!report", passed_on["room_id"], reply=passed_on["event_id"])
+    await club.say("mod", "!resolve 1 ban")
+    member = ok(await club["mod"].client.room_get_state_event(club.club, "m.room.member", crew)).content
+    assert member["membership"] == "ban"
+
+
+async def test_a_flag_reports_a_message_and_leaves_nothing_under_it(found):
+    club = await found("ann", "bo")
+    ann, bo, mod = club["ann"], club["bo"], club["mod"]
+    abuse = await bo.write(club.club, "Ten euros a point?")
+    flag = await club.handled(await ann.react(club.club, abuse, "🚩"))
+    assert ok(await bo.client.room_get_event(club.club, flag)).event.source["content"] == {}
+    await bo.look()
+    assert bo.messages(sender=ann.id) == []
+
+    mod.accepts_invites = False
+    call = await mod.sees("moderators' business", club.club)
+    assert call["content"]["m.mentions"] == {"user_ids": [mod.id]}
+    mod.accepts_invites = True
+    assert (await mod.sees("Ten euros a point?", sender=club.bot))["room_id"] != club.club

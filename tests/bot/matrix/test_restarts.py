@@ -93,7 +93,21 @@ async def test_a_slow_command_holds_back_the_cursor_but_not_play(found):
     assert answered(club) == sent[::-1]
 
 
-async def test_a_command_whose_key_comes_late_is_run_when_it_comes(found):
+async def test_one_members_long_command_holds_up_nobody_elses_move(found):
+    club = await found("ann", "bo", "cy")
+    await club.start("ann", "bo")
+    carry_out, turn = club.app.inbox.request, club.table().turn
+
+    async def never_forgetting(request):
+        return await (asyncio.Event().wait() if request.command == "forget" else carry_out(request))
+
+    club.app.inbox.request = never_forgetting
+    await club["cy"].write(club.club, "!forget confirm")
+    await club.say(*club.next_command())
+    assert club.table().turn != turn
+
+
+async def test_a_command_whose_key_comes_late_is_run_when_it_comes_though_the_bot_restarted_meanwhile(found):
     club = await found("ann", encrypted=True)
     ann, room = club["ann"], club.club
     await club.say("ann", "!tables")
@@ -106,6 +120,11 @@ async def test_a_command_whose_key_comes_late_is_run_when_it_comes(found):
     sent = await ann.put(f"rooms/{room}/send/m.room.encrypted/late", sealed)
     await club.quiet()
     assert club.table() is None
+    await club.say("mod", "!tables")
+    await club.time.skip(2)  # time for the cursor to be stored
+    await club.quiet()
+    await club.stop_bot()
+    await club.start_bot()
     await ann.put("sendToDevice/m.room.encrypted/late", keys)
     await club.handled(sent["event_id"])
     assert ann.id in club.table().members

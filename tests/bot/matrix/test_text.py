@@ -3,7 +3,8 @@ import json
 import pytest
 
 from bot.chat.message import Choice, Message, Span, line, prose
-from bot.services.matrix import choices, links, markup
+from bot.services.matrix import links
+from bot.services.matrix.outbound import choices, markup
 
 
 def no_tables(number):
@@ -56,3 +57,14 @@ def test_choices_that_the_text_does_not_spell_out_are_shown_as_commands():
     assert Message(tuple(choices.hints(message))).text("!") == (
         "React: ✅ take all\nAlso: !take all · !leave · Time out for a day: !resolve 3 timeout minutes:1440"
     )
+
+
+def test_small_print_comes_last_and_whole():
+    (content,) = markup.contents([line("Locked in.")], no_tables, [line("Commitment ", Span("ab12", "code"))])
+    assert content["body"] == "Locked in.\nCommitment ab12"
+    assert content["formatted_body"] == "Locked in.<br><sub>Commitment <code>ab12</code></sub>"
+
+
+def test_a_costly_choice_has_a_reaction_but_is_not_left_one_tap_away():
+    message = Message(choices=(Choice("Take", "take"), Choice("Drop", "drop", question="Drop?")))
+    assert (list(choices.meanings(message)), choices.to_tap(message)) == (["✅", "❌"], ["✅"])

@@ -9,11 +9,10 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from bot.services.matrix.events import part, text
-from bot.services.matrix.homeserver import Json, Unreachable
+from bot.services.matrix.client.events import part, text
+from bot.services.matrix.client.homeserver import Json, Unreachable
 
 _WITH_ORDINARY_CREATORS = {str(version) for version in range(1, 12)}
-_SYNC_SECONDS = 20
 
 
 class Room:
@@ -49,6 +48,25 @@ class Room:
         return text(self.state("m.room.canonical_alias"), "alias") or self.id
 
     @property
+    def creator(self) -> str:
+        return text(part(self._state, "m.room.create"), "sender")
+
+    @property
+    def successor(self) -> str:
+        """The room that has replaced it in an upgrade."""
+        return text(self.state("m.room.tombstone"), "replacement_room")
+
+    @property
+    def predecessor(self) -> str:
+        return text(part(self.state("m.room.create"), "predecessor"), "room_id")
+
+    @property
+    def servers(self) -> list[str]:
+        """A few of its members' homeservers, the mightiest member's first."""
+        members = sorted(self.members, key=self.power, reverse=True)
+        return list(dict.fromkeys(user.partition(":")[2] for user in members))[:3]
+
+    @property
     def is_private(self) -> bool:
         return (
             self.state("m.room.join_rules").get("join_rule", "invite") in ("invite", "knock")
@@ -57,12 +75,11 @@ class Room:
 
     def power(self, user: str) -> float:
         create, levels = self.state("m.room.create"), self.state("m.room.power_levels")
-        creator = part(self._state, "m.room.create").get("sender")
         supreme = create.get("room_version", "1") not in _WITH_ORDINARY_CREATORS
-        if supreme and (user == creator or user in create.get("additional_creators", ())):
+        if supreme and (user == self.creator or user in create.get("additional_creators", ())):
             return math.inf
         if not levels:
-            return 100 if user == creator else 0
+            return 100 if user == self.creator else 0
         return _level(part(levels, "users").get(user), _level(levels.get("users_default"), 0))
 
     def needed(self, action: str) -> int:
@@ -77,18 +94,23 @@ class Room:
     def may(self, user: str, action: str) -> bool:
         return self.has_joined(user) and self.power(user) >= self.needed(action)
 
+    @property
+    def speech(self) -> str:
+        """The type of event that a message is here."""
+        return "m.room.encrypted" if self.encrypted else "m.room.message"
+
     def may_speak(self, user: str) -> bool:
-        return self.may(user, "m.room.encrypted" if self.encrypted else "m.room.message")
+        return self.may(user, self.speech)
 
     def moderates(self, user: str) -> bool:
         return self.may(user, "kick")
 
 
 class Rooms:
-    def __init__(self, me: str) -> None:
+    def __init__(self, me: str, patience: float) -> None:
         self.joined: dict[str, Room] = {}
         self.invites: dict[str, Json] = {}  # the event that invites the bot, by room
-        self._me = me
+        self._me, self._patience = me, patience
         self._changed = asyncio.Event()
 
     def __getitem__(self, id: str) -> Room:
@@ -115,7 +137,7 @@ class Rooms:
     async def until(self, condition: Callable[[], object]) -> None:
         """Waits for a sync to show it."""
         try:
-            async with asyncio.timeout(_SYNC_SECONDS):
+            async with asyncio.timeout(self._patience):
                 while not condition():
                     await self._changed.wait()
         except TimeoutError:

@@ -8,9 +8,9 @@ from PIL import Image
 
 from bot.chat.message import File
 from bot.chat.requests import Upload
-from bot.services.matrix.account import Account
-from bot.services.matrix.events import Event, part, text
-from bot.services.matrix.homeserver import Json, Trouble
+from bot.services.matrix.client.account import Account
+from bot.services.matrix.client.events import Event, part, text
+from bot.services.matrix.client.homeserver import Json, Trouble
 from engine.refusal import Refusal
 
 _MOST_BYTES = 8 * 2**20  # of a file whose event does not give its size

@@ -3,12 +3,12 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.chat.message import Line, Span
 from bot.services.matrix import links
-from bot.services.matrix.homeserver import Json
+from bot.services.matrix.client.homeserver import Json
 
 PREFIX = "!"
 # An event holds 65,536 bytes. Encryption adds a third, and an edit holds its text twice.
@@ -18,31 +18,35 @@ _LONGEST_SPAN = 1500
 TableLink = Callable[[int], str]
 
 
-def contents(lines: Sequence[Line], table_link: TableLink) -> list[Json]:
-    """The text of one event, or of several if it is too long for one."""
-    pages: list[list[Span]] = [[]]
+def contents(lines: Sequence[Line], table_link: TableLink, small: Sequence[Line] = ()) -> list[Json]:
+    """The text of one event, or of several if it is too long for one. The small print comes last."""
+    pages: list[list[tuple[Span, str]]] = [[]]
     room = _MOST_BYTES
-    for span in _spans(lines):
-        size = len(json.dumps(_plain(span) + _html(span, table_link)))
+    for n, span in _spans([*lines, *small]):
+        markup = _html(span, table_link)
+        if n >= len(lines) and span.style != "block" and span.text != "\n":
+            markup = f"<sub>{markup}</sub>"
+        size = len(json.dumps(_plain(span) + markup))
         if size > room:
             pages.append([])
             room = _MOST_BYTES
-        pages[-1].append(span)
+        pages[-1].append((span, markup))
         room -= size
-    return [_content(page, table_link) for page in pages if page]
+    return [_content(page) for page in pages if page]
 
 
-def _spans(lines: Sequence[Line]) -> Iterator[Span]:
+def _spans(lines: Sequence[Line]) -> Iterator[tuple[int, Span]]:
+    """Each with the number of its line."""
     for n, line in enumerate(lines):
         if n:
-            yield Span("\n")
+            yield n, Span("\n")
         for span in line:
             for start in range(0, len(span.text), _LONGEST_SPAN):
-                yield replace(span, text=span.text[start : start + _LONGEST_SPAN])
+                yield n, replace(span, text=span.text[start : start + _LONGEST_SPAN])
 
 
-def _content(spans: Iterable[Span], table_link: TableLink) -> Json:
-    markup = "".join(_html(span, table_link) for span in spans)
+def _content(page: list[tuple[Span, str]]) -> Json:
+    spans, markup = [span for span, _ in page], "".join(html for _, html in page).replace("</sub><sub>", "")
     # With m.mentions present, nothing in the text can ping anybody who is not listed there.
     pinged = list(dict.fromkeys(span.ref for span in spans if span.style == "mention"))
     return {
@@ -61,7 +65,7 @@ def _plain(span: Span) -> str:
             return f"{_disarmed(span.text)} ({span.ref})"
         case "role":
             return f"power level {span.ref}"
-        case "code" | "block":
+        case "block":  # it may be pasted into a shell
             return span.text
     return _disarmed(span.text)
 

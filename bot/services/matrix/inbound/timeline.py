@@ -1,14 +1,13 @@
 """Following the rooms: each event once and in order, with no gap, across restarts of either side."""
 
 import heapq
-import json
 import logging
-import uuid
 from collections.abc import Callable
+from typing import NamedTuple
 
-from bot.services.matrix.account import Account
-from bot.services.matrix.events import Event, part
-from bot.services.matrix.homeserver import Denied, Json, path
+from bot.services.matrix.client.account import Account, sync_filter
+from bot.services.matrix.client.events import Event, part
+from bot.services.matrix.client.homeserver import Denied, Json, path
 
 log = logging.getLogger(__name__)
 
@@ -17,55 +16,67 @@ _KEY_WAIT = 300  # seconds that an event waits for its key
 _MOST_WAITING = 1000
 
 
+class _Waiting(NamedTuple):
+    event: Event
+    since: float
+    cursor: str  # the one before it
+
+
 class Timeline:
     def __init__(self, account: Account, begins: Callable[[str], str | None]) -> None:
         """`begins` names the bot's membership from which a room's events count, or None if none do."""
         self.cursor = ""
         self._account, self._begins = account, begins
-        self._keyless: list[tuple[float, Event]] = []
-        self._filter = _filter(_PAGE)
+        self._keyless: list[_Waiting] = []
+        self._filter = sync_filter(_PAGE)
+
+    @property
+    def bookmark(self) -> str:
+        """Where to go on from after a restart: before any event that still waits for its key."""
+        return self._keyless[0].cursor if self._keyless else self.cursor
 
     async def start(self, cursor: str | None) -> None:
         """Learns how the rooms stand. With no stored cursor, all that was said until now is left alone."""
-        sync = await snapshot(self._account)
+        sync = await self._account.snapshot()
         if not cursor:
             self._account.encryption.learn(sync)
         self.cursor = cursor or sync["next_batch"]
 
-    async def more(self, seconds: int) -> list[Event]:
-        """The next events, decrypted. If it raises, they are still to come."""
+    async def more(self, seconds: float) -> list[Event]:
+        """The next events. One whose key never came is still sealed. If it raises, they are still to come."""
         account, sync = self._account, await self._sync(self._filter, seconds)
         now = self._account.time.steady()
-        rooms = [await self._events(id, news, now) for id, news in part(sync, "rooms", "join").items()]
         account.rooms.learn(sync)
+        rooms = [await self._events(id, news, now) for id, news in part(sync, "rooms", "join").items()]
         account.encryption.learn(sync)
+        account.room_keys.learn(sync)
+        new = [_Waiting(event, now, self.cursor) for event in heapq.merge(*rooms, key=lambda e: e.sent_at)]
         self.cursor = sync["next_batch"]
 
-        waiting = [(now, event) for event in heapq.merge(*rooms, key=lambda event: event.sent_at)]
-        if part(sync, "to_device").get("events"):
-            waiting, self._keyless = self._keyless + waiting, []
-        events = []
-        for since, event in waiting:
-            if opened := account.encryption.opened(event):
+        keys_came = bool(part(sync, "to_device").get("events"))
+        events, waiting, self._keyless = [], self._keyless + new, []
+        for each in waiting:
+            if (keys_came or each.since == now) and (opened := account.encryption.opened(each.event)):
                 events.append(opened)
-            elif since > now - _KEY_WAIT:
-                self._keyless.append((since, event))
+            elif each.since > now - _KEY_WAIT:
+                self._keyless.append(each)
             else:
-                log.warning("No key came for a message of %s in %s", event.sender, event.room)
+                log.warning("No key came for a message of %s in %s", each.event.sender, each.event.room)
+                events.append(each.event)
         del self._keyless[:-_MOST_WAITING]
         return events
 
     def forget_cache(self) -> None:
         """After a break: the answer to the last sync may be cached, and so leave out what came since."""
-        self._filter = _filter(_PAGE)
+        self._filter = sync_filter(_PAGE)
 
     async def is_behind(self) -> bool:
         """Whether the homeserver has events that `more` has not returned."""
-        return bool(part(await self._sync(_filter(1), 0), "rooms", "join"))
+        return bool(part(await self._sync(sync_filter(1), 0), "rooms", "join"))
 
-    async def _sync(self, filter: str, seconds: int) -> Json:
+    async def _sync(self, filter: str, seconds: float) -> Json:
         return await self._account.server.get(
-            path("sync", since=self.cursor, timeout=1000 * seconds, filter=filter)
+            path("sync", since=self.cursor, timeout=int(1000 * seconds), filter=filter)
         )
 
     async def _events(self, room: str, news: Json, now: float) -> list[Event]:
@@ -94,18 +105,3 @@ class Timeline:
             earlier = page.get("end")
         start = max((n for n, event in enumerate(events) if is_first(event)), default=0)
         return [event for event in events[start:] if event.sender != me or event.change]
-
-
-async def snapshot(account: Account) -> Json:
-    """Learns the rooms' whole state and the open invites. It takes nothing from a running bot."""
-    sync = await account.server.get(path("sync", filter=_filter(1)))
-    account.rooms.learn(sync)
-    return sync
-
-
-def _filter(events: int) -> str:
-    """Each is unlike any before it, because Synapse answers a repeated sync from a cache for two minutes."""
-    nothing = {"not_types": ["*"]}
-    timeline = {"limit": events, "not_types": [f"chouette.{uuid.uuid4().hex}"]}
-    room = {"timeline": timeline, "ephemeral": nothing, "account_data": nothing}
-    return json.dumps({"presence": nothing, "account_data": nothing, "room": room}, separators=(",", ":"))

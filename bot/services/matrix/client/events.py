@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.services.matrix.homeserver import Json
+from bot.services.matrix.client.homeserver import Json
 
 
 def part(content: Any, *keys: str) -> Json:

@@ -5,46 +5,54 @@ import os
 from pathlib import Path
 
 from bot.config import Matrix
-from bot.services.matrix.homeserver import Denied, Homeserver, Json, path
+from bot.services.matrix.client.homeserver import Denied, Homeserver, Json, LoggedOut, path
 from engine.refusal import Refusal
 
 
 async def log_in(server: Homeserver, config: Matrix, folder: Path) -> str:
-    """Gives the server's client a token that works. Returns its device, or blank if it has none."""
-    file = folder / "session.json"
+    """Gives the server's client a token that works. Returns its device, or blank if it has none.
+
+    When a token has only expired, the new one is for the same device, so that the keys still hold.
+    """
+    file, account = folder / "session.json", {"homeserver": config.homeserver, "user": config.user}
     kept = recall(file)
+    if not account.items() <= kept.items():
+        kept = {}
     tokens = [config.access_token.get_secret_value()] if config.access_token else []
-    if config.password and (kept.get("homeserver"), kept.get("user")) == (config.homeserver, config.user):
+    if config.password and kept:
         tokens.append(kept["token"])
+    me, expired = {}, False
     for token in tokens:
         server.client.access_token = token
         try:
-            me = await server.get(path("account", "whoami"))
-        except Denied:
-            continue
-        if me["user_id"] != config.user:
-            raise Refusal(f"The access token is {me['user_id']}'s, and matrix.user is {config.user}.")
-        return str(me.get("device_id", ""))
+            me = await server.get(path("account", "whoami")) | {"access_token": token}
+            break
+        except LoggedOut as logged_out:
+            expired = logged_out.soft
+    me = me or await _by_password(server, config, kept.get("device") if expired else None)
+    if me["user_id"] != config.user:
+        raise Refusal(f"The bot has logged in as {me['user_id']}, and matrix.user is {config.user}.")
+    session = account | {"token": me["access_token"], "device": me.get("device_id", "")}
+    if config.password and session != kept:
+        keep(file, session)
+    server.client.access_token = session["token"]
+    return str(session["device"])
 
-    server.client.access_token = ""
+
+async def _by_password(server: Homeserver, config: Matrix, device: str | None) -> Json:
     if not config.password:
         raise Refusal("The homeserver does not accept matrix.access_token. Get a new one, or set a password.")
+    server.client.access_token = ""
+    about = {"device_id": device} if device else {"initial_device_display_name": "chouette"}
     try:
-        me = await server.post(
-            path("login"), by_password(config) | {"initial_device_display_name": "chouette"}
-        )
+        return await server.post(path("login"), credentials(config) | about)
     except Denied as denied:
         raise Refusal(
             f"{config.user} cannot log in ({denied}). Check matrix.user and matrix.password."
         ) from None
-    if me["user_id"] != config.user:
-        raise Refusal(f"The homeserver calls the bot {me['user_id']}. Set matrix.user to that.")
-    keep(file, {"homeserver": config.homeserver, "user": config.user, "token": me["access_token"]})
-    server.client.access_token = me["access_token"]
-    return str(me["device_id"])
 
 
-def by_password(config: Matrix) -> Json:
+def credentials(config: Matrix) -> Json:
     assert config.password
     return {
         "type": "m.login.password",

@@ -1,37 +1,55 @@
-"""A message's choices, where there are no buttons: four are reactions, and the rest are commands to type."""
+"""A message's choices, where there are no buttons: a few are reactions, and the rest are commands to type."""
 
 import contextlib
 
 from bot import commands
 from bot.chat.message import Choice, Line, Message, Span, line
-from bot.services.matrix.homeserver import Json
+from bot.services.matrix.client.homeserver import Json
 from engine.refusal import Refusal
 
 # Not the thumbs: people use those to say "nice one", and that must not take a cube.
-REACTIONS = {"🎲": "roll", "⏫": "double", "✅": "take", "❌": "drop"}
-# A board carries what its reactions mean, so they work after a restart, and nothing has to be stored.
-FIELD = "chouette.reactions"
+REACTIONS = {
+    "🎲": "roll",
+    "⏫": "double",
+    "✅": "take",
+    "❌": "drop",
+    "🪑": "sit",
+    "⏩": "next",
+    "🔍": "review",
+}
 
 
-def reactions(message: Message) -> Json:
-    offered: Json = {}
+def reactions(message: Message) -> dict[str, Choice]:
+    """A command that is offered in several ways gets one only in a turn, whose first way is the usual."""
+    found = {}
     for key, command in REACTIONS.items():
-        if choice := next((choice for choice in message.choices if choice.command == command), None):
-            offered[key] = {"command": command, "args": choice.args, "decision": choice.decision}
-    return offered
+        ways = [choice for choice in message.choices if choice.command == command]
+        if len(ways) == 1 or (ways and ways[0].decision):
+            found[key] = ways[0]
+    return found
+
+
+def meanings(message: Message) -> Json:
+    return {
+        key: {"command": choice.command, "args": choice.args, "decision": choice.decision}
+        for key, choice in reactions(message).items()
+    }
+
+
+def to_tap(message: Message) -> list[str]:
+    """The reactions that the bot adds. It leaves out any that would be costly to tap by mistake."""
+    return [key for key, choice in reactions(message).items() if not choice.question]
 
 
 def hints(message: Message, club: str = "") -> list[Line]:
     """How to make each choice that the text does not spell out. `club` is to be named in each command."""
-    spans = [span for part in (*message.lines, *message.prompt) for span in part]
+    spans = [span for part in (*message.lines, *message.prompt, message.how) for span in part]
     said = {span.text.lower() for span in spans if span.style == "command" and not club}
     said |= {text.split()[0] for text in said}
-    unsaid = {_typed(choice, club): choice for choice in message.choices}
+    # A choice with a blank argument opens a picker, where there are buttons.
+    unsaid = {_typed(choice, club): choice for choice in message.choices if all(choice.args.values())}
     typed = [_hint(choice, text) for text, choice in unsaid.items() if text.lower() not in said]
-    offered = [
-        line(f"{key} {' '.join([meant['command'], *meant['args'].values()])}")
-        for key, meant in reactions(message).items()
-    ]
+    offered = [line(f"{key} {choice.label.lower()}") for key, choice in reactions(message).items()]
     return [_joined(start, parts) for start, parts in (("React: ", offered), ("Also: ", typed)) if parts]
 
 

@@ -1,12 +1,13 @@
 """Living within the homeserver's rate limit, which is one allowance of events for all tables together."""
 
 import asyncio
+import contextlib
 import math
 import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from bot.services.matrix.homeserver import Homeserver, Limited, Trouble, path
+from bot.services.matrix.client.homeserver import Homeserver, Limited, Trouble, path
 
 T = TypeVar("T")
 
@@ -15,7 +16,9 @@ _KEPT_FOR_PLAY = 7
 ONE_WAIT = 6  # seconds; a little more than the default limit makes one event wait
 
 
-class Pace:
+class RateLimit:
+    """It goes by real time, as the homeserver does."""
+
     def __init__(self) -> None:
         self.lifted = False
         self._queue = asyncio.Lock()
@@ -28,7 +31,10 @@ class Pace:
         return not self._queue.locked() and (self.lifted or self._left() > _KEPT_FOR_PLAY)
 
     async def send(self, request: Callable[[], Awaitable[T]], patience: float = math.inf) -> T:
-        """Once the limit bites, requests take turns. One told to wait beyond `patience` raises Limited."""
+        """Once the limit bites, requests take turns.
+
+        One raises Limited if it is told to wait beyond `patience`, or is still refused after its wait.
+        """
         if not self._queue.locked():
             try:
                 return await self._attempt(request, patience)
@@ -36,20 +42,19 @@ class Pace:
                 if limited.seconds > patience:
                     raise
         async with self._queue:
-            while True:
-                await asyncio.sleep(self._free_at - time.monotonic())
-                try:
+            await asyncio.sleep(self._free_at - time.monotonic())
+            for _ in range(2):  # the last in the queue may have used up the allowance
+                with contextlib.suppress(Limited):
                     return await self._attempt(request, patience)
-                except Limited as limited:
-                    if limited.seconds > patience:
-                        raise
+                await asyncio.sleep(self._free_at - time.monotonic())
+            return await self._attempt(request, patience)
 
     async def _attempt(self, request: Callable[[], Awaitable[T]], patience: float) -> T:
         try:
             result = await request()
         except Limited as limited:
-            self.lifted = False
             if limited.seconds <= patience:  # a longer wait is another limit's, such as that on invites
+                self.lifted = False
                 self._allowance, self._counted_at = 0, time.monotonic()
                 self._free_at = self._counted_at + limited.seconds
             raise

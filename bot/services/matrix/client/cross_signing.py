@@ -8,9 +8,16 @@ import nio
 from Crypto.Signature import eddsa
 
 from bot.config import Matrix
-from bot.services.matrix import login
-from bot.services.matrix.events import part
-from bot.services.matrix.homeserver import Denied, Homeserver, Json, path
+from bot.services.matrix.client import login
+from bot.services.matrix.client.events import part, text
+from bot.services.matrix.client.homeserver import Denied, Homeserver, Json, path
+
+
+class NeedsApproval(Exception):
+    """The homeserver leaves log-ins to another service, where a person must allow a new identity."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(f"Log in as the bot at {url} and allow the reset of its identity.")
 
 
 def is_signed(published: Json, user: str, device: str) -> bool:
@@ -19,7 +26,7 @@ def is_signed(published: Json, user: str, device: str) -> bool:
 
 
 async def cross_sign(server: Homeserver, config: Matrix, folder: Path, published: Json) -> None:
-    """Replacing an identity whose keys are not in the folder takes the password, and is Denied without."""
+    """Replacing an identity whose keys are not in the folder takes the password, or else an approval."""
     user, device, file = config.user, server.client.device_id, folder / "cross-signing.json"
     if is_signed(published, user, device):
         return
@@ -34,9 +41,12 @@ async def cross_sign(server: Homeserver, config: Matrix, folder: Path, published
         try:
             await server.post(upload, keys)
         except Denied as denied:
+            for stage in ("m.oauth", "org.matrix.cross_signing_reset"):
+                if url := text(part(denied.answer, "params", stage), "url"):
+                    raise NeedsApproval(url) from None
             if not (config.password and "session" in denied.answer):
                 raise
-            auth = login.by_password(config) | {"session": denied.answer["session"]}
+            auth = login.credentials(config) | {"session": denied.answer["session"]}
             await server.post(upload, keys | {"auth": auth})
     signed = signer.signed(part(published, "device_keys", user, device))
     await server.post(path("keys", "signatures", "upload"), {user: {device: signed}})

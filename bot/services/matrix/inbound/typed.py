@@ -6,7 +6,7 @@ import re
 from bot import commands
 from bot.commands import Command
 from bot.services.matrix import links
-from bot.services.matrix.events import Event, text
+from bot.services.matrix.client.events import Event, text
 
 _SPOKEN = ("m.text", "m.file", "m.image")  # a file's caption may be a command; a notice is another bot's
 _PILL = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>]{1,500})["'][^<>]{0,200}>([^<]{1,200})</a>""")

@@ -11,8 +11,6 @@ import nio
 T = TypeVar("T")
 Json = dict[str, Any]
 
-_SECONDS = 45  # for any one request; a sync's long poll is shorter
-
 
 class Trouble(Exception):
     """A request that was not carried out."""
@@ -28,24 +26,33 @@ class Limited(Unreachable):
         self.seconds = seconds
 
 
+class LoggedOut(Unreachable):
+    """The token no longer works. If it is `soft`, the device and its keys still exist."""
+
+    def __init__(self, soft: bool) -> None:
+        super().__init__("the bot's access token has expired" if soft else "the bot has been logged out")
+        self.soft = soft
+
+
 class Denied(Trouble):
     def __init__(self, status: int, answer: Json) -> None:
         super().__init__(f"{status} {answer.get('errcode', '')} {answer.get('error', '')}".strip())
         self.status, self.answer = status, answer
 
 
-def path(*parts: str, under: str = "client/v3", **query: str | int | None) -> str:
-    asked = urlencode({key: value for key, value in query.items() if value is not None})
+def path(*parts: str, under: str = "client/v3", **query: str | int | list[str] | None) -> str:
+    asked = urlencode({key: value for key, value in query.items() if value is not None}, doseq=True)
     return f"/_matrix/{under}/{'/'.join(quote(part, safe='') for part in parts)}{'?' * bool(asked)}{asked}"
 
 
 class Homeserver:
-    def __init__(self, url: str, user: str, keys_folder: str) -> None:
+    def __init__(self, url: str, user: str, keys_folder: str, patience: float) -> None:
+        """`patience` is the seconds that any one request may take."""
         config = nio.AsyncClientConfig(
-            store=nio.store.SqliteStore, max_limit_exceeded=0, max_timeouts=0, request_timeout=_SECONDS
+            store=nio.store.SqliteStore, max_limit_exceeded=0, max_timeouts=0, request_timeout=patience
         )
         self.client = nio.AsyncClient(url.rstrip("/"), user, store_path=keys_folder, config=config)
-        self.user = user
+        self.user, self.patience = user, patience
 
     async def get(self, path: str) -> Json:
         return await self._json("GET", path, None)
@@ -82,7 +89,8 @@ class Homeserver:
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Unreachable(str(error) or "no answer") from None
         if isinstance(response, nio.ErrorResponse):
-            raise _trouble(response.transport_response.status, {"error": response.message}, None)
+            answer = {"errcode": response.status_code, "error": response.message}
+            raise _trouble(response.transport_response.status, answer, None)
         return response
 
     async def close(self) -> None:
@@ -116,4 +124,6 @@ def _trouble(status: int, answer: Json, retry_after: str | None) -> Trouble:
     if status == 429:
         seconds = int(retry_after) if retry_after and retry_after.isdecimal() else 5
         return Limited(answer.get("retry_after_ms", 1000 * seconds) / 1000)
+    if answer.get("errcode") in ("M_UNKNOWN_TOKEN", "M_MISSING_TOKEN"):
+        return LoggedOut(bool(answer.get("soft_logout")))
     return Unreachable(f"it answered {status}") if status >= 500 else Denied(status, answer)

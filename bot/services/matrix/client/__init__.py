@@ -1,0 +1,1 @@
+"""Speaking Matrix: requests, the log-in, keys and the state of rooms. It knows nothing of clubs."""

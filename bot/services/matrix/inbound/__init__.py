@@ -1,0 +1,1 @@
+"""From what members send to the clubs' requests."""

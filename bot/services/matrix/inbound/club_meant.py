@@ -1,0 +1,34 @@
+"""Which club a command means outside a club's room: the one named, linked to, sat in or last spoken in."""
+
+from bot.chat.message import Span, listed, said
+from bot.commands import Command
+from bot.services.matrix import links
+from bot.services.matrix.client.events import Event
+from bot.services.matrix.outbound.markup import PREFIX
+from bot.services.matrix.places import Places
+from engine.refusal import Refusal
+
+
+def club_meant(places: Places, event: Event, command: Command, words: str, last: str) -> tuple[str, str]:
+    """The club, and the words without its name. `last` is where the member last gave a command."""
+    if club := places.club_in(event.room):
+        return club, words
+    user = event.sender
+    rooms = {club: room for club in places.clubs_of(event.room) if (room := places.joined(club))}
+    if not rooms:
+        raise Refusal("I am not in the club's room, so no clock runs. A moderator must invite me back.")
+    if not (clubs := [club for club, room in rooms.items() if room.has_joined(user)]):
+        raise Refusal("Join the club's room first. Commands work here for its members.")
+    first, _, rest = words.partition(" ")
+    named, *message = links.read(first.strip("<>")) or [""]
+    named = places.first(places.teams.get(named, (named,))[0])
+    for club in clubs:
+        if named in (club, places.addresses[club], rooms[club].address):
+            return club, words if message else rest
+    if command.group == "moderators":  # a guess could act on another club's report of the same number
+        clubs = [club for club in clubs if rooms[club].moderates(user)] or clubs[:1]
+        if len(clubs) > 1:
+            ways = [Span(f"{command.name} {rooms[club].address}", "command") for club in clubs]
+            raise Refusal(f"Name the club first: {said(listed(ways, ' or ')).text(PREFIX)}.")
+    seated = [club for club in clubs if places.clubs.is_seated(club, user)] or clubs
+    return last if last in seated else seated[0], words

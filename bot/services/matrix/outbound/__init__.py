@@ -1,0 +1,1 @@
+"""From the clubs' posts to events in rooms."""

@@ -1,0 +1,83 @@
+from itertools import cycle
+
+from tests.bot.matrix.test_commands import html, pill
+from tests.memory_chat import until
+from tests.world import DAY
+
+
+def waiting_for(club, member):
+    return [
+        view for view in club.app.inbox.tables(club.club) if view.slow and view.waiting[0].player == member
+    ]
+
+
+async def challenge(club, count):
+    """Bo has never spoken to the bot when the first one comes."""
+    words = "match:3 clock:daily"
+    for number in range(1, count + 1):
+        await club.say(
+            "ann", f"!challenge Bo {words}", **html(f"!challenge {pill(club['bo'], 'Bo')} {words}")
+        )
+        await club.carried_out(await club["bo"].write(club.club, f"!sit {number}"))
+    await until(lambda: all(view.game for view in club.app.inbox.tables(club.club)))
+    await club.quiet()
+
+
+async def test_twenty_slow_matches_are_played_through_next_beside_a_live_table_with_no_number_typed(found):
+    club = await found("ann", "bo", "cy")
+    ann = club["ann"]
+    await challenge(club, 20)
+    for view in waiting_for(club, club["bo"].id):
+        await club.say("bo", club.next_command(view.number)[1], thread=club.thread(view.number))
+    await club.say("ann", "!challenge Cy")
+    await club.say("cy", "!sit 21")
+    await until(lambda: club.table(21).game)
+    await club.quiet()
+    if club.table(21).waiting[0].player != ann.id:
+        await club.say(*club.next_command(21))
+    live = club.table(21).turn
+    assert len(waiting_for(club, ann.id)) == 20
+
+    ways = cycle(("reply", "reaction"))
+    while waiting_for(club, ann.id):
+        await club.say("ann", "!next")
+        await ann.look()
+        shown = ann.messages(sender=club.bot)[-1]
+        number = shown["content"]["chouette.table"]["number"]
+        assert shown["content"]["msgtype"] == "m.image"
+        while (wait := club.table(number).waiting[0]).player == ann.id:
+            if wait.kind == "roll" and next(ways) == "reaction":
+                await club.handled(await ann.react(club.club, shown["event_id"], "🎲"))
+            else:
+                await club.say("ann", club.next_command(number)[1], reply=shown["event_id"])
+            assert club.table(number).waiting[0] != wait
+    assert club.table(21).turn == live
+    await club.say(*club.next_command(21))
+    assert club.table(21).turn != live
+
+
+async def test_a_slow_turn_and_its_reminders_ring_the_phone_of_whoever_must_act(found):
+    club = await found("ann", "bo")
+    await challenge(club, 1)
+    assert "challenges" in (await club["bo"].pings())[-1]["content"]["body"]
+    mover, other = (
+        club[club.table().mover],
+        club[next(m for m in club.table().order if m != club.table().mover)],
+    )
+    assert "to play" in (await mover.pings())[0]["content"]["body"]
+    others = len(await other.pings())
+    await club.time.skip(DAY + 1, club.app.inbox.settled)
+    assert "free time is used up" in (await mover.pings())[0]["content"]["body"]
+    await club.time.skip(6 * DAY, club.app.inbox.settled)
+    assert "a quarter of your reserve" in (await mover.pings())[0]["content"]["body"]
+    assert len(await other.pings()) == others
+
+
+async def test_a_play_in_a_closed_tables_thread_goes_to_no_other_table(found):
+    club = await found("ann", "bo")
+    await club.say("ann", "!open")
+    closed = club.thread()
+    await club.say("ann", "!leave")
+    await club.start("ann", "bo")
+    mover, play = club.next_command(2)
+    assert "not sitting at table 1" in await club.answer(mover, play, thread=closed)
