@@ -56,6 +56,7 @@ class Club:
         self.roster = Roster(stored.id, database, random)
         self.allowances = Allowances(limits, enforced=slows_floods)
         self.one_ruling = asyncio.Lock()  # rulings and erasures come one at a time
+        self.one_seating = asyncio.Lock()  # or two live tables could find the same player free
         self._default_clocks = clocks
         try:
             self.configure(Settings.model_validate_json(stored.settings))

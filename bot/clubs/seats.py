@@ -81,7 +81,8 @@ async def sit_for_fixture(club: Club, runner: Runner, member: str, *also: Job[ob
             return _begun(club, state, stored)
         return state.remarking(invitations.ready(state, member)) if news else state
 
-    await runner.change(step, *also)
+    async with club.one_seating:
+        await runner.change(step, *also)
 
 
 async def leave_everything(club: Club, member: str, why: Why) -> None:

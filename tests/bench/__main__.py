@@ -13,6 +13,7 @@ BENCHMARKS = (
     "load",
     "slow_tables",
     "history",
+    "big_ladder",
     "matrix_latency",
     "measuring",
     "review",
