@@ -24,7 +24,7 @@ State = Literal["open", "cleared", "upheld"]
 class Handed:
     game: str  # for a match that was left between games, its last
     gift: Gift
-    match: bool = False
+    match: tuple[str, ...] = ()  # all the games of its match, if it had one
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,10 @@ class Evidence:
     copied: tuple[str, ...] = ()  # the run's most suspicious games, if there are odds
     handed: tuple[Handed, ...] = ()
     by_pr: bool = True  # it was the policy's PR that raised the flag, and not the odds
+
+    @property
+    def suspect(self) -> list[Measurement]:
+        return [game for game in self.run if self.by_pr or game.game in self.copied]
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,8 +102,8 @@ def to_void(flag: Flag) -> list[str]:
     """The games concerned, without those that the member lost: their opponents won them fairly."""
     if (evidence := flag.evidence) is None or flag.kind == "leaving":
         return []
-    suspect = [game for game in evidence.run if evidence.by_pr or game.game in evidence.copied]
-    return [each.game for each in evidence.handed] or [game.game for game in suspect if not game.beaten]
+    handed = [game for each in evidence.handed for game in each.match or [each.game]]
+    return handed + [game.game for game in evidence.suspect if not game.beaten]
 
 
 async def close(connection: AsyncConnection, club: int, flag: Flag, state: State) -> None:

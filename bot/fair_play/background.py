@@ -12,6 +12,7 @@ from bot.fair_play.job_queue import POLL_SECONDS, RETRY_SECONDS, QueueWorker
 from bot.runtime.tasks import Tasks
 from bot.runtime.time import Alarm, Time
 from bot.runtime.workers import Pool
+from bot.tables.results import Results
 from engine.analysis.evaluator import METHOD
 from engine.analysis.fair_play import Policy
 from storage import jobs
@@ -54,6 +55,14 @@ class Measuring:
     def wake(self) -> None:
         for chore in (*self._workers, self._collect, self._catch_up) if self._timer else ():
             self._start(chore)
+
+    def heard(self, club: str, results: Results) -> None:
+        """A match that is left between games ends with no game to measure, and may have been handed over."""
+        if results.games:
+            self.wake()
+        for match in () if results.games else results.matches:
+            if match.rated:
+                self._tasks.start(self._look_at(club, match.winner))
 
     async def idle(self) -> None:
         """Returns when no game that this process can take is left."""
@@ -99,6 +108,12 @@ class Measuring:
             for worker in self._workers:
                 self._start(worker)
         return False
+
+    async def _look_at(self, key: str, member: str) -> None:
+        club = await self._directory.club(key)
+        club.outbox.send(
+            await self._database.write(lambda c: recording.look_at(c, club, member, self._policy))
+        )
 
     async def _use(self, club: Club, game: int) -> None:
         try:

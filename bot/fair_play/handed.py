@@ -1,16 +1,22 @@
 """The ladder games and matches that have lately been handed to a member, and by whom."""
 
+import contextlib
 from collections import defaultdict
+from collections.abc import AsyncIterator
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.analysis import gifts
 from engine.analysis.fair_play import Policy
-from storage import games, ladder, measurements, members
+from engine.analysis.gifts import Gift
+from engine.events import Leave
+from storage import games, matches, measurements, members
 from storage.flags import Handed
 from storage.games import StoredGame
 from storage.members import StoredMember
 
 _DAY = 86_400
+_MOST_MATCHES = 300  # more than anybody wins in a month
 _FORGOTTEN = ""  # all of them are one giver, or `/forget` would wipe the slate
 
 
@@ -19,26 +25,30 @@ async def by_one_giver(
 ) -> tuple[Handed, ...]:
     """Those of the most generous opponent since game `judged`, if they are enough for a flag."""
     by_giver: dict[str, dict[str, Handed]] = defaultdict(dict)
-    gifted = await measurements.with_gifts(connection, member.id, now - policy.days * _DAY)
-    for seq, measured in sorted(gifted.items()):
-        game = await _readable(connection, seq) if seq > judged else None
-        if game is None:
-            continue
-        record, match = game.record, game.record.match_id
-        if match and (await ladder.entries(connection, match)).get(member.external_id, 0) <= 0:
-            continue
-        for gift in measured.gifts:
-            giver = record.order[gift.giver]
-            known = await members.get(connection, game.club, giver)
-            by_giver[giver if known else _FORGOTTEN][match or record.game] = Handed(
-                record.game, gift, bool(match)
-            )
+    found = [each async for each in _received(connection, member.id, now - policy.days * _DAY)]
+    for game, gift in sorted(found, key=lambda each: each[0].seq):
+        if game.seq > judged:
+            record, giver = game.record, game.record.order[gift.giver]
+            giver = giver if await members.get(connection, game.club, giver) else _FORGOTTEN
+            match = await games.of_match(connection, record.match_id) if record.match_id else []
+            handed = Handed(record.game, gift, tuple(each.record.game for each in match))
+            by_giver[giver][record.match_id or record.game] = handed
     most = max(by_giver.values(), key=len, default={})
     return tuple(most.values()) if len(most) >= policy.gifts else ()
 
 
-async def _readable(connection: AsyncConnection, seq: int) -> StoredGame | None:
-    try:
-        return await games.numbered(connection, seq)
-    except games.Damaged:
-        return None
+async def _received(
+    connection: AsyncConnection, member: int, since: float
+) -> AsyncIterator[tuple[StoredGame, Gift]]:
+    """A game of a match counts only once the member has won that match."""
+    won = {m.id: m for m in await matches.won_by(connection, member, _MOST_MATCHES) if m.at >= since}
+    for seq, measured in (await measurements.with_gifts(connection, member, since)).items():
+        with contextlib.suppress(games.Damaged):
+            game = await games.numbered(connection, seq)
+            for gift in measured.gifts if game.record.match_id in ("", *won) else ():
+                yield game, gift
+    for match in (match for match in won.values() if match.how == "left"):
+        forfeit = gifts.between_games(match.length, match.score[::-1], 1 - match.winner_seat)
+        for last in (await games.of_match(connection, match.id))[-1:]:
+            if forfeit and not any(isinstance(event, Leave) for event in last.record.events):
+                yield last, forfeit

@@ -28,3 +28,11 @@ async def record(connection: AsyncConnection, club: Club, seq: int, policy: Poli
                 posts += await flagging.check(connection, club, member, policy)
     await storing(club.id, posts)(connection)
     return game.table, posts
+
+
+async def look_at(connection: AsyncConnection, club: Club, id: str, policy: Policy) -> list[Post]:
+    """The news of any flag that a member's results call for, with no new game among them."""
+    member = await members.get(connection, club.id, id)
+    posts = await flagging.check(connection, club, member, policy) if member else []
+    await storing(club.id, posts)(connection)
+    return posts

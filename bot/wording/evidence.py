@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.chat.message import Line, code, counted, line, listed
+from bot.chat.message import Line, Span, code, counted, line, listed
 from engine.analysis import fair_play, suspicion
 from engine.analysis.suspicion import Slips
 from storage.flags import Evidence, Handed, Kind
@@ -48,14 +48,19 @@ def in_full(kind: Kind, evidence: Evidence, givers: Mapping[str, str]) -> list[L
             *_against_the_past(evidence),
             _games("Games left, with the chance of a gammon", games),
         ]
-    suspect = [game for game in evidence.run if evidence.by_pr or game.game in evidence.copied]
-    games = [line(code(game.game), f" {Form.of([game]).pr:.1f}") for game in suspect if game.losses]
+    games = [line(code(game.game), f" {Form.of([game]).pr:.1f}") for game in evidence.suspect if game.losses]
     label = "Games" if evidence.by_pr else f"The {len(games)} most suspicious games"
     return [
         *_engine_like(evidence),
         *_against_the_past(evidence),
         _games(f"{label}, with the PR of each", games),
     ]
+
+
+def latest(games: Sequence[Span | Line]) -> Line:
+    """A list of games that fits a message."""
+    earlier = [line(f"{len(games) - _MOST_GAMES} earlier ones")] * (len(games) > _MOST_GAMES)
+    return listed([*earlier, *games[-_MOST_GAMES:]], ", ")
 
 
 def _engine_like(evidence: Evidence) -> list[Line]:
@@ -108,8 +113,7 @@ def _against_the_past(evidence: Evidence) -> list[Line]:
 
 
 def _games(label: str, games: Sequence[Line]) -> Line:
-    earlier = [line(f"{len(games) - _MOST_GAMES} earlier ones")] * (len(games) > _MOST_GAMES)
-    return line(f"{label}: ", listed([*earlier, *games[-_MOST_GAMES:]], ", "), ".")
+    return line(f"{label}: ", latest(games), ".")
 
 
 def _dodged(evidence: Evidence) -> list[Measurement]:

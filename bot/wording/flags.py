@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.chat.message import Choice, Line, Message, line, prose, strong
+from bot.chat.message import Choice, Line, Message, code, counted, line, prose, strong
 from bot.wording import evidence
 from bot.wording.evidence import figures as figures
 from bot.wording.rulings import also_open, when, who
@@ -41,6 +41,14 @@ def shown(
         advice = f"A flag is no proof. `/review` the games, then `/judge {flag.number} clear|uphold [note]`."
         lines.append(prose(advice))
     return Message(tuple(lines), choices=(*choices, *map(next_flag, following[:1])), secret=True)
+
+
+def offer_to_void(flag: Flag, games: Sequence[str]) -> Message:
+    number, these = flag.number, counted(len(games), "game")
+    how = line(prose(f"`/judge {number} void` voids {these}: "), evidence.latest(list(map(code, games))), ".")
+    question = f"Void {these} of flag {number}? It cannot be undone."
+    choice = Choice(f"Void {these}", "judge", {"flag": str(number), "verdict": "void"}, question=question)
+    return Message((how,), choices=(choice,))
 
 
 def next_flag(flag: Flag) -> Choice:

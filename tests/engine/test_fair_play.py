@@ -3,11 +3,13 @@ from random import Random
 from pytest import approx
 
 from engine.analysis.fair_play import Policy, agreement, dodges_gammons, is_flaggable, pr, running_pr
+from engine.analysis.suspicion import Slips, of_all, strongest
 from tests.bench import fair_play as bench
 from tests.gnubg import needs_gnubg
 from tests.selfplay import Bot, copier
 
 POLICY = Policy()
+CLEAN = Slips(0, 2)  # a game of the usual length, with no slip
 
 
 def test_without_a_decision_there_is_no_figure_and_no_flag():
@@ -45,14 +47,40 @@ def test_leaving_is_flagged_when_it_is_repeated_recent_and_dodges_a_gammon():
     assert not dodges_gammons([0.9, *[0] * POLICY.games, 0.9, 0.9], POLICY)
 
 
+def test_a_short_or_easy_clean_run_is_no_ground_for_a_flag():
+    assert not strongest([CLEAN] * 7).flaggable
+    assert strongest([CLEAN] * 8).flaggable
+    assert not strongest([Slips.of([(0, 0.3)] * 17)] * 20).flaggable
+
+
+def test_a_long_honest_past_hides_no_sudden_step():
+    found = strongest([Slips(3, 2)] * 100 + [CLEAN] * 10)
+    assert (found.flaggable, found.games, found.copied) == (True, 10, tuple(range(10)))
+    assert not of_all([Slips(1, 2)] * 100 + [CLEAN] * 10).flaggable
+
+
+def test_copying_in_every_other_game_is_seen_though_the_mean_is_an_experts():
+    found = strongest([Slips(4, 2), CLEAN] * 30)
+    assert found.flaggable
+    assert found.copied == tuple(range(0, found.games, 2))
+    assert not strongest([Slips(2, 2)] * 60).flaggable
+
+
+def test_an_honest_player_may_be_world_class_on_good_days():
+    assert not strongest(
+        [Slips(6, 2), Slips(1, 2), Slips(5, 2), Slips(0, 2), Slips(6, 2), Slips(2, 2)] * 20
+    ).flaggable
+
+
 @needs_gnubg
 def test_a_player_who_copies_gnu_backgammon_is_flagged():
     random = Random(0)
     with copier() as player:
-        games = bench.pool(player, 3, random)
-    assert len(bench.flags(games, 10, 600, random)) >= 9
+        games = list(bench.self_played(player, 2, random))
+    assert all(each.flagged_at for each in bench.simulated([(games, 1)], 10, 600, random))
 
 
 def test_a_club_player_is_not_flagged():
     random = Random(0)
-    assert bench.flags(bench.pool(Bot("club", random), 6, random), 10, 2000, random) == []
+    games = list(bench.self_played(Bot("club", random), 2, random))
+    assert not any(each.flagged_at for each in bench.simulated([(games, 1)], 10, 2000, random))

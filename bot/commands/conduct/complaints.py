@@ -13,7 +13,7 @@ from engine.refusal import Refusal
 @command(
     "report",
     "conduct",
-    "Report a message, a member or a game to the moderators. Nobody is told who did.",
+    "Report a message, a member or a game to the moderators. I tell nobody who did.",
     Argument("link", "A link to the message", "link"),
     Argument("reason", "What is wrong", "text"),
     Argument("member", "Whom it is about, if there is no message", "member", named_only=True),
@@ -40,7 +40,7 @@ async def report(
         )
     game = game and await _game(call, game_id(game))
     await reporting.file(call.club, call.write, call.member.id, quoted or named, reason, game)
-    return said("Thank you. The moderators have your report, and nobody is told who made it.", secret=True)
+    return said("Thank you. The moderators have your report, and I tell nobody who made it.", secret=True)
 
 
 async def _member(call: Call, service: Service, text: str) -> Member:

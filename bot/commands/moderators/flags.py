@@ -2,16 +2,18 @@
 
 import contextlib
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.message import File, Message, prose, said
+from bot.chat.message import File, Line, Message, line, prose, said
 from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.moderators.overview import told
 from bot.delivery.drawing import Drawing
+from bot.moderation.voiding import Voiding
 from bot.wording import flags as words
 from bot.wording.rulings import MOST_LISTED
 from engine.analysis import fair_play
@@ -41,37 +43,61 @@ async def flags(call: Call, flag: int | None = None, *, drawing: Drawing) -> Mes
     since = await call.read(lambda connection: _since(connection, club, first))
     givers = await call.read(lambda connection: _givers(connection, first.evidence))
     message = words.shown(first, names, givers, since, done, following)
-    return replace(message, files=await _chart(drawing, first.evidence, names[first.member]))
+    offer, chart = await _offer(call, first), await _chart(drawing, first.evidence, names[first.member])
+    return replace(
+        message, lines=message.lines + offer.lines, choices=offer.choices + message.choices, files=chart
+    )
 
 
 @command(
     "judge",
     "moderators",
-    "Clear or uphold a flag. Neither does anything to the member.",
+    "Clear or uphold a flag, or uphold it and void its games.",
     Argument("flag", "Its number", "integer", required=True),
-    Argument("verdict", "What you found", choices=("clear", "uphold"), required=True),
+    Argument("verdict", "What you found", choices=("clear", "uphold", "void"), required=True),
     Argument("note", "Why, for the log", "text"),
 )
-async def judge(call: Call, flag: int, verdict: Literal["clear", "uphold"], note: str = "") -> Message:
-    club = call.club
-    async with club.one_ruling:
-        found = await _find(call, flag)
+async def judge(
+    call: Call, flag: int, verdict: Literal["clear", "uphold", "void"], note: str = "", *, voiding: Voiding
+) -> Message:
+    async with call.club.one_ruling:
+        found, lines = await _find(call, flag), []
         if found.member == call.member.id:
             raise Refusal("That flag is on your own play, so another moderator must judge it.")
-        if found.state != "open":
+        if found.state != "open" and (found.state, verdict) != ("upheld", "void"):
             raise Refusal(f"Flag {flag} has been {found.state} already. `/flags {flag}` says by whom.")
-        ruling = Ruling(call.club.time.now(), call.member.id, f"flag {flag}", verdict, note, found.member)
+        if verdict == "void":
+            if not (ids := stored.to_void(found)):
+                raise Refusal(f"Flag {flag} has no game to void. `/void` takes any game by its id.")
+            # The players are shown this reason, and they are never told of a flag.
+            lines.append(prose(await voiding.void_all(call, ids, "a moderator's decision")))
+        if found.state == "open":
+            lines[:0] = await _close(call, found, "clear" if verdict == "clear" else "uphold", note)
+    offer = await _offer(call, await _find(call, flag))
+    lines += [line("Any sanction is yours to make, in the chat itself.")] * (verdict != "clear")
+    choices = (*offer.choices, *map(words.next_flag, await _waiting(call, 0, 1)))
+    return Message((*lines, *offer.lines), choices=choices, secret=True)
 
-        async def store(connection: AsyncConnection) -> None:
-            await stored.close(connection, club.id, found, "cleared" if verdict == "clear" else "upheld")
-            await rulings.add(connection, club.id, ruling)
 
-        await call.write(store)
-    advice = [
-        prose("`/void` takes a game off the ladder. Any sanction is yours to make, in the chat itself.")
+async def _close(call: Call, flag: Flag, verdict: Literal["clear", "uphold"], note: str) -> list[Line]:
+    club = call.club
+    ruling = Ruling(club.time.now(), call.member.id, f"flag {flag.number}", verdict, note, flag.member)
+
+    async def store(connection: AsyncConnection) -> None:
+        await stored.close(connection, club.id, flag, "cleared" if verdict == "clear" else "upheld")
+        await rulings.add(connection, club.id, ruling)
+
+    await call.write(store)
+    return await told(call, [ruling])
+
+
+async def _offer(call: Call, flag: Flag) -> Message:
+    """To void those games of an upheld flag that still stand."""
+    ids = stored.to_void(flag) if flag.state == "upheld" else []
+    standing = [
+        id for id in ids if not await call.read(partial(rulings.on, club=call.club.id, matter=f"game {id}"))
     ]
-    lines = (*await told(call, [ruling]), *advice * (verdict == "uphold"))
-    return Message(lines, choices=tuple(map(words.next_flag, await _waiting(call, 0, 1))), secret=True)
+    return words.offer_to_void(flag, standing) if standing else Message()
 
 
 async def _find(call: Call, number: int) -> Flag:
