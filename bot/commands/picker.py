@@ -6,7 +6,7 @@ Nothing is stored: each choice carries the steps so far, and only Confirm is a r
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.chat.message import Choice, Message, code, line, prose
+from bot.chat.message import Choice, Line, Message, code, line, strong
 from bot.chat.requests import Picker, Request
 from bot.commands.play.deciding import check_fresh
 from bot.tables.state import TableState
@@ -15,8 +15,10 @@ from bot.wording.scene import scene
 from engine import notation, rules, turns
 from engine.board import BAR, OFF, Board, Dice
 from engine.plays import Play, Step, after_steps, legal_plays, next_steps
+from engine.position import Position
 from engine.refusal import Refusal
 from engine.waiting import turn_of
+from render.scene import Scene
 
 _MOST_PLAYS = 25  # more are no help as a list
 _MOST_STEPS = 15  # one die never offers more: a side has no more checkers
@@ -25,36 +27,53 @@ _MOST_STEPS = 15  # one die never offers more: a side has no more checkers
 def picker(state: TableState, request: Request) -> Picker:
     """What follows a choice of `/move` or `/suggest` that names no play."""
     member = request.member.id
-    game = turns.live_game(state.table, member)
+    game = turns.game_with(state.table, member)
     check_fresh(request, game)
     if game.dice is None:
         raise Refusal("There is no roll to play just now.")
     if request.command == "move":  # a choice to suggest is shown to the crew alone
         rules.check_move(game, member)
-    plays = legal_plays(game.board, game.dice)
+    picture = scene(state, game, "", state.table.rated, game.mover)
+    shown = _built(picture, replace(request, decision=turn_of(game)), "play")
+    if state.slow and request.args.get("steps"):  # whoever plays many tables is told which this is
+        heading = line(strong(f"Table {state.number}"))
+        return replace(shown, message=replace(shown.message, lines=(heading, *shown.message.lines)))
+    return shown
+
+
+def of_position(position: Position, scene: Scene, request: Request) -> Picker:
+    """The same away from any table, for a command that takes the play as its `answer`."""
+    return _built(replace(scene, board=position.board, dice=position.dice), request, "answer")
+
+
+def _built(picture: Scene, request: Request, argument: str) -> Picker:
+    """`picture` has the board before the play, and the roll."""
+    board, rolled = picture.board, picture.dice
+    assert rolled is not None
+    plays, verb = legal_plays(board, rolled), "suggest" if request.command == "suggest" else "play"
 
     def leading_to(label: str, steps: Sequence[Step], **more: str) -> Choice:
-        return Choice(label, request.command, {"steps": _spelled(steps), **more}, turn_of(game))
+        return Choice(label, request.command, {"steps": _spelled(steps), **more}, request.decision)
 
-    made = _followed(game.board, game.dice, request.args.get("steps", ""))
-    so_far = Play(made, after_steps(game.board, made))
-    written, onward = notation.write(so_far), next_steps(game.board, game.dice, made)
+    made = _followed(board, rolled, request.args.get("steps", ""))
+    so_far = Play(made, after_steps(board, made))
+    written, onward = notation.write(so_far), next_steps(board, rolled, made)
     controls = [leading_to("Undo", made[:-1])] * bool(made)
-    if not onward:
-        controls.append(Choice("Confirm", request.command, {"play": written}, turn_of(game)))
-        words = line(f"{dice(game.dice)}: ", code(written), f". Confirm to {_verb(request)} it.")
-    elif made:
-        words = line(f"{dice(game.dice)}: ", code(written), " so far. Move the next checker.")
-    else:
-        words = prose(f"{dice(game.dice)} to {_verb(request)}. Move one checker at a time.")
     if len(onward) > _MOST_STEPS:
-        die, other = sorted(game.dice, reverse=request.args.get("die") != str(min(game.dice)))
+        die, other = sorted(rolled, reverse=request.args.get("die") != str(min(rolled)))
         onward = [step for step in onward if step.die == die]
         controls.append(leading_to(f"Play the {other} first", made, die=str(other)))
+    if not onward:
+        controls.append(Choice("Confirm", request.command, {argument: written}, request.decision))
+        words = line(f"{dice(rolled)}: ", code(written), f". Confirm to {verb} it.")
+    elif made:
+        words = line(f"{dice(rolled)}: ", code(written), " so far. Move the next checker.")
+    else:
+        words = line(f"{dice(rolled)} to {verb}. Each button moves one checker: ", _explained(onward[0]))
 
-    picture = scene(state, game, f"{dice(game.dice)}: {written or 'your play'}", state.table.rated)
+    picture = replace(picture, headline=f"{dice(rolled)}: {written or 'your play'}", seen_from=picture.turn)
     if made:
-        picture = replace(picture, board=so_far.after, arrows=made, arrows_by=game.turn)
+        picture = replace(picture, board=so_far.after, arrows=made, arrows_by=picture.turn)
     steps = tuple(leading_to(_label(step, onward), (*made, step)) for step in onward)
     return Picker(
         Message((words,), picture=picture, choices=steps, secret=True),
@@ -63,8 +82,10 @@ def picker(state: TableState, request: Request) -> Picker:
     )
 
 
-def _verb(request: Request) -> str:
-    return "play" if request.command == "move" else "suggest"
+def _explained(step: Step) -> Line:
+    start = "the bar" if step.start == BAR else f"point {step.start}"
+    end = "off the board" if step.end == OFF else f"to point {step.end}"
+    return line(code(_label(step, ())), f" is from {start} {end}{', and hits' * step.hit}.")
 
 
 def _spelled(steps: Sequence[Step]) -> str:

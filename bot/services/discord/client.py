@@ -1,6 +1,5 @@
-"""The connection to Discord: its events go to the clubs, and posts go to their channels."""
+"""The connection to Discord, whose events go to the clubs."""
 
-import contextlib
 import logging
 from collections.abc import Coroutine
 from typing import Any
@@ -8,17 +7,18 @@ from typing import Any
 import discord
 
 from bot.chat.clubs import Clubs
-from bot.chat.posts import Post
-from bot.chat.service import Shards, Undeliverable
+from bot.chat.service import Shards
 from bot.runtime.tasks import Tasks
-from bot.runtime.time import Time
-from bot.services.discord import interactions, moderation, permissions, slash, standing
+from bot.runtime.time import Alarm
+from bot.runtime.world import World
+from bot.services.discord import errors, permissions, quoting, standing
+from bot.services.discord.inbound import requests, slash
+from bot.services.discord.outbound.posts import Posts
 from bot.services.discord.places import Places
-from bot.services.discord.sending import Hindered, Sender
-from bot.services.discord.tables import Tables
-from bot.services.discord.teams import Teams
 
 log = logging.getLogger(__name__)
+
+_ARCHIVE_EVERY = 600  # seconds
 
 # The library warns at each start that it cannot speak in voice channels.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -29,7 +29,7 @@ def shard_of(club: str, shards: Shards) -> int:
 
 
 class Client(discord.AutoShardedClient):
-    def __init__(self, clubs: Clubs, time: Time, shards: Shards) -> None:
+    def __init__(self, clubs: Clubs, world: World, shards: Shards) -> None:
         super().__init__(
             intents=permissions.INTENTS,
             shard_ids=list(shards.ids),
@@ -37,17 +37,16 @@ class Client(discord.AutoShardedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.clubs, self.places, self.time = clubs, Places(clubs), time
-        self.tasks = Tasks()
-        self._shards = shards
+        self.clubs, self.places, self.tasks = clubs, Places(clubs), Tasks()
+        self.posts = Posts(self, clubs, self.places, self.tasks, world)
         self.down = set(shards.ids)  # the shards that hear nothing just now
-        self._sender = Sender(self, self.places)
-        self._tables = Tables(clubs, self.places, self._sender, time)
-        self._teams = Teams(self.places, self._sender)
+        self._world, self._shards = world, shards
+        self._archiving: Alarm | None = None
 
     async def setup_hook(self) -> None:
         assert self.application_id
         await self.places.tidy()
+        self._archiving = self._world.time.every(_ARCHIVE_EVERY, self.posts.threads.archive_spent)
         if not (slash.synced(self.clubs) and self.clubs.served()):
             print(*permissions.invitations(self.application_id), sep="\n", flush=True)
         await slash.sync(self, self.clubs)
@@ -56,60 +55,21 @@ class Client(discord.AutoShardedClient):
         guild = self.get_guild(int(club))
         return guild if guild and not guild.unavailable else None
 
-    async def deliver(self, post: Post, seconds_left: float | None) -> discord.Message | None:
-        guild, table = self.server(post.club), post.table
-        if guild is None:
-            raise Hindered("The bot is not in that server. Its tables wait until it is invited again.")
-        if post.to == "moderators":
-            return await self._sender.send(await self._moderators_channel(guild), post)
-        if table is None:
-            return await self._sender.send(self._lobby(guild), post)
-        if post.kind == "card":
-            return await self._tables.card(guild, post, table)
-        if post.lineup:
-            await standing.call_the_roll(self.clubs, guild, table.members)
-        if post.to == "table":
-            return await self._tables.say(guild, post, table, seconds_left)
-        channel, place = await self._tables.channel(guild, post, table)
-        if post.to == "lobby":
-            return await self._sender.send(channel.id, post)
-        await self._teams.say(channel, place, post, table)
-        return None
-
-    def _lobby(self, guild: discord.Guild) -> int:
-        """Where a table was last opened."""
-        ids = [str(self.places.lobbies.get(str(guild.id), 0)), *self.clubs.settings(str(guild.id)).channels]
-        if fit := permissions.fit_for_tables((guild.get_channel(int(id)) for id in ids), guild.me):
-            return fit[0].id
-        raise Undeliverable("the server has no channel for tables")
-
-    async def _moderators_channel(self, guild: discord.Guild) -> int:
-        id = int(self.clubs.settings(str(guild.id)).moderators_channel or 0)
-        if not id:
-            raise Undeliverable("no moderators' channel is set, so it waits in /reports or /flags")
-        channel = guild.get_channel(id)
-        if why := await permissions.unfit_for_moderators(channel, guild.me):
-            raise Undeliverable(why)
-        if why := permissions.unfit(channel, guild.me, permissions.POSTING):
-            raise Hindered(why)
-        return id
-
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        self.tasks.start(work)
+        self.tasks.start(_unless_discord_fails(work))
 
     async def close(self) -> None:
+        if self._archiving:
+            self._archiving.cancel()
         await self.tasks.stop()  # before the database closes
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if guild := self.server(str(interaction.guild_id or 0)):
-            self._start(
-                interactions.Exchange(
-                    self.clubs, self.places, self._tables, self.time, interaction, guild
-                ).run()
-            )
+            exchange = requests.Exchange(self.clubs, self.places, self.posts, self._world, interaction, guild)
+            self._start(exchange.run())
         else:
-            self._start(interactions.turn_away(interaction))
+            self._start(requests.turn_away(interaction))
 
     async def on_shard_ready(self, shard: int) -> None:
         """A new session, so whatever happened since the last one was missed."""
@@ -138,11 +98,11 @@ class Client(discord.AutoShardedClient):
         for club, guild in clubs.items():
             for table in self.clubs.tables(club):
                 # The library holds every active thread, so any other has been archived or deleted.
-                if not (guild and guild.get_channel_or_thread(self.places.thread(club, table.number) or 0)):
+                thread = self.places.thread(club, table.number) or 0
+                if not (guild and (table.slow or guild.get_channel_or_thread(thread))):
                     self._show_again(int(club), table.number)
         for guild in filter(None, clubs.values()):
-            with contextlib.suppress(discord.HTTPException):  # it is read again at the next start
-                await standing.read_audit_log(self.clubs, guild)
+            await _unless_discord_fails(standing.read_audit_log(self.clubs, guild))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         for table in self.clubs.tables(str(guild.id)):
@@ -155,26 +115,23 @@ class Client(discord.AutoShardedClient):
             await self.on_guild_remove(guild)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        for number in self.places.tables_under(str(channel.guild.id), channel.id):
+        for number in self.places.tables_under(channel.id):
             self._show_again(channel.guild.id, number)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        club = str(event.guild_id)
-        if (number := self.places.table_in(club, event.thread_id)) and (
-            self.places.thread(club, number) == event.thread_id
-        ):
+        number = self.places.table_in(event.thread_id)
+        if number and self.places.thread(str(event.guild_id), number) == event.thread_id:
             self._show_again(event.guild_id, number)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        """An archived thread refuses commands, so an open table's is opened again."""
-        club, state = str(event.guild_id), event.data["thread_metadata"]
-        number = self.places.table_in(club, event.thread_id)
-        table = self.clubs.table(club, number) if number else None
-        place = self.places.of(club, number) if number else None
-        live = table and place and (place.thread == event.thread_id or place.game == table.game)
-        if live and (state["archived"] or state.get("locked")):
-            with contextlib.suppress(discord.HTTPException):  # the table's next post tries again
-                await self._sender.shut(event.thread_id, False)
+        """An archived thread refuses commands, so a live table's is opened again.
+
+        A slow table's waits for its next post: Discord archives quiet threads when it needs the room.
+        """
+        state, number = event.data["thread_metadata"], self.places.table_in(event.thread_id)
+        table = self.clubs.table(str(event.guild_id), number) if number else None
+        if table and not table.slow and (state["archived"] or state.get("locked")):
+            self._start(self.posts.threads.shut(event.thread_id, False))
 
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.Snowflake) -> None:
         self._start(self.clubs.standing(str(guild.id), str(user.id), "banned"))
@@ -186,7 +143,15 @@ class Client(discord.AutoShardedClient):
         self._start(standing.audited(self.clubs, entry))
 
     async def on_automod_action(self, hit: discord.AutoModAction) -> None:
-        self._start(moderation.caught(self.clubs, hit, self.time.now()))
+        self._start(quoting.caught(self.clubs, hit, self._world.time.now()))
 
     def _show_again(self, guild: int, number: int) -> None:
         self._start(self.clubs.show_again(str(guild), number))
+
+
+async def _unless_discord_fails(work: Coroutine[Any, Any, None]) -> None:
+    """What an event leaves undone is made up for at a table's next post, or at the next start."""
+    try:
+        await work
+    except errors.FAILURES as error:
+        log.warning("Discord failed while an event was being followed up: %r", error)

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from bot.chat.clubs import Clubs
 
@@ -19,12 +20,19 @@ class Place:
     teammates: tuple[str, ...] = ()  # those who have been let into it
     exposed: bool = False  # the box can read it, and the team has been warned
 
+    @property
+    def threads(self) -> set[int]:
+        return {self.thread, self.team} - {0, self.channel}
+
 
 class Places:
     def __init__(self, clubs: Clubs) -> None:
         self._clubs, self._places = clubs, clubs.notes.places(Place)
         self.lobbies = clubs.notes.of("lobby", str, int)  # where each club last opened a table
         self._changed = asyncio.Condition()
+        self._tables = {
+            thread: number for (_, number), place in self._places.items() for thread in place.threads
+        }
 
     async def tidy(self) -> None:
         """Forgets any table that is gone and owes nothing, as after a restore from a backup."""
@@ -41,15 +49,21 @@ class Places:
         place = self.of(club, table)
         return place.thread if place and place.thread else None
 
-    def table_in(self, club: str, thread: int | None) -> int | None:
-        """The table whose thread, or whose team's, this is."""
-        places = self._places.items()
-        return next((n for (_, n), p in places if thread != p.channel and thread in (p.thread, p.team)), None)
+    def own_thread(self, club: str, table: int) -> int | None:
+        """None for a table that is played in its channel, which would not tell it from the others."""
+        place = self.of(club, table)
+        return place.thread if place and place.thread in place.threads else None
 
-    def tables_under(self, club: str, channel: int) -> list[int]:
+    def table_in(self, thread: int | None) -> int | None:
+        """The table whose thread, or whose team's, this is."""
+        return self._tables.get(thread or 0)
+
+    def tables_under(self, channel: int) -> list[int]:
         return [number for (_, number), place in self._places.items() if place.channel == channel]
 
     async def keep(self, club: str, table: int, place: Place) -> Place:
+        self._unlist(club, table)
+        self._tables |= dict.fromkeys(place.threads, table)
         try:
             await self._places.put((club, table), place)
         finally:
@@ -57,8 +71,18 @@ class Places:
                 self._changed.notify_all()
         return place
 
+    async def change(self, club: str, table: int, **changes: Any) -> Place:
+        """Of the place as it is now, which a chore may have changed. One that is forgotten stays so."""
+        place = self.of(club, table)
+        return await self.keep(club, table, replace(place, **changes)) if place else Place(0)
+
     async def forget(self, club: str, table: int) -> None:
+        self._unlist(club, table)
         await self._places.remove((club, table))
+
+    def _unlist(self, club: str, table: int) -> None:
+        for thread in place.threads if (place := self.of(club, table)) else ():
+            self._tables.pop(thread, None)
 
     async def made(self, club: str, table: int) -> None:
         """Waits a little for a new table's thread, so that an answer can lead to it."""

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Awaitable, Callable
 
 import aiohttp
 import discord
@@ -10,11 +11,12 @@ import discord
 from bot.chat.clubs import Clubs
 from bot.chat.posts import Post, Receipt
 from bot.chat.requests import Member, Quoted
-from bot.chat.service import Finding, Sanction, Service, Shards, Undeliverable
+from bot.chat.service import Finding, Hindered, Sanction, Service, Shards
 from bot.config import Config
 from bot.runtime.world import World
-from bot.services.discord import checkup, markdown, moderation, permissions
+from bot.services.discord import doctor, errors, permissions, quoting, rehearsal, sanctions
 from bot.services.discord.client import Client, shard_of
+from bot.services.discord.outbound import markup
 from engine.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ _SHARDING_REQUIRED = 4011
 
 class DiscordService(Service):
     name = "discord"
+    buttons = True
 
     def __init__(self, config: Config, world: World, shards: Shards = Shards()) -> None:  # noqa: B008
         token = config.discord.token
@@ -38,7 +41,7 @@ class DiscordService(Service):
 
     def client(self, clubs: Clubs) -> Client:
         """A new one, not yet logged in, which this service uses from now on."""
-        self._client = Client(clubs, self._world.time, self._shards)
+        self._client = Client(clubs, self._world, self._shards)
         return self._client
 
     async def run(self, clubs: Clubs) -> None:
@@ -58,13 +61,24 @@ class DiscordService(Service):
             await asyncio.sleep(next(waits))
 
     async def examine(self, clubs: Clubs) -> list[Finding]:
+        return await self._without_a_gateway(lambda client: doctor.findings(client, clubs))
+
+    async def rehearse(self, clubs: Clubs, channel: str) -> list[Finding]:
+        if (id := rehearsal.channel_id(channel)) is None:
+            return []
+        return await self._without_a_gateway(lambda client: rehearsal.findings(client, id))
+
+    async def _without_a_gateway(
+        self, look: Callable[[discord.Client], Awaitable[list[Finding]]]
+    ) -> list[Finding]:
+        """So that a running bot is not disturbed."""
         try:
             async with discord.Client(intents=permissions.INTENTS) as client:
                 await self._log_in(client)
-                return await checkup.findings(client, clubs)
+                return await look(client)
         except Refusal as refusal:
             return [Finding(str(refusal), fault=True)]
-        except (*_UNREACHABLE, discord.HTTPException) as error:
+        except errors.FAILURES as error:
             return [Finding(f"Discord cannot be reached: {error}", fault=True)]
 
     async def _log_in(self, client: discord.Client) -> None:
@@ -76,16 +90,12 @@ class DiscordService(Service):
             raise Refusal(_BAD_TOKEN) from None
 
     async def deliver(self, post: Post, seconds_left: float | None) -> Receipt:
-        try:
-            message = await self._client.deliver(post, seconds_left)
-        except discord.HTTPException as error:
-            # A mere note that Discord will never take must not hold up its table.
-            if post.kind == "note" and error.status in (400, 413):
-                raise Undeliverable(str(error)) from None
-            raise
+        if (guild := self._client.server(post.club)) is None:
+            raise Hindered("The bot is not in that server. Its tables wait until it is invited again.")
+        message = await self._client.posts.deliver(guild, post, seconds_left)
         if message is None:
             return Receipt("")
-        return Receipt(str(message.id), markdown.address(post.club, message.channel.id, message.id))
+        return Receipt(str(message.id), markup.address(post.club, message.channel.id, message.id))
 
     @property
     def shards(self) -> Shards:
@@ -116,11 +126,18 @@ class DiscordService(Service):
             raise Refusal(why)
         return text
 
+    async def member(self, club: str, text: str) -> Member | None:
+        id = re.fullmatch(r"(?:<@!?)?([0-9]{15,20})>?", text)
+        found = await permissions.find_member(self._server(club), id[1]) if id else None
+        if found and found.bot:
+            raise Refusal("That is a bot's account, not a member. `/practice` plays a bot.")
+        return permissions.as_member(found, self._client.clubs.settings(club)) if found else None
+
     async def fetch(self, club: str, link: str, reader: Member) -> Quoted:
-        return await moderation.fetch(self._server(club), link, reader, self._client.clubs.settings(club))
+        return await quoting.fetch(self._server(club), link, reader, self._client.clubs.settings(club))
 
     async def sanction(self, club: str, moderator: Member, sanction: Sanction) -> None:
-        await moderation.carry_out(self._server(club), moderator, sanction, self._world.time.now())
+        await sanctions.carry_out(self._server(club), moderator, sanction, self._world.time.now())
 
     def _server(self, club: str) -> discord.Guild:
         if guild := self._client.server(club):

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import discord
 from discord import AuditLogAction
@@ -11,18 +11,18 @@ from bot.chat.clubs import Clubs, Status
 from bot.chat.requests import Member
 from bot.services.discord import permissions
 
-_LEAVES: dict[AuditLogAction, Status] = {
+_STATUS: dict[AuditLogAction, Status] = {
     AuditLogAction.kick: "left",
     AuditLogAction.ban: "banned",
     AuditLogAction.unban: "active",
+    AuditLogAction.automod_timeout_member: "timed out",
 }
 _MOST_MISSED = 100  # entries of the audit log: one request's worth
 
 
 async def audited(clubs: Clubs, entry: discord.AuditLogEntry) -> None:
     """Only the audit log tells of kicks and timeouts."""
-    if news := _news(entry):
-        await clubs.standing(str(entry.guild.id), *news)
+    await _follow(clubs, entry.guild, [entry], late=False)
 
 
 async def read_audit_log(clubs: Clubs, guild: discord.Guild) -> None:
@@ -32,10 +32,7 @@ async def read_audit_log(clubs: Clubs, guild: discord.Guild) -> None:
     audited = clubs.notes.of("audited", str, int)  # each server's last entry that has been read
     read = audited.get(str(guild.id), 0)
     missed = [entry async for entry in guild.audit_logs(limit=_MOST_MISSED) if entry.id > read]
-    latest = {news[0]: news for news in map(_news, reversed(missed)) if news}
-    for member, status, until in latest.values():
-        came_back = status in ("banned", "left") and await permissions.find_member(guild, member)
-        await clubs.standing(str(guild.id), member, "active" if came_back else status, until)
+    await _follow(clubs, guild, missed[::-1], late=True)
     if missed:
         await audited.put(str(guild.id), missed[0].id)
 
@@ -62,9 +59,26 @@ async def pardoned(clubs: Clubs, guild: discord.Guild, member: Member, now: floa
     return False
 
 
+async def _follow(
+    clubs: Clubs, guild: discord.Guild, entries: Sequence[discord.AuditLogEntry], *, late: bool
+) -> None:
+    """`entries` are the oldest first. If they are read `late`, whoever left may have come back."""
+    club, latest = str(guild.id), {news[0]: news for news in map(_news, entries) if news}
+    for id, status, until in latest.values():
+        if status == "timed out" and until is None:  # AutoMod's entry does not say for how long
+            member = await permissions.find_member(guild, id)
+            if not (member and member.timed_out_until):
+                continue
+            until = member.timed_out_until.timestamp()
+        came_back = late and status in ("banned", "left") and await permissions.find_member(guild, id)
+        await clubs.standing(club, id, "active" if came_back else status, until)
+    if any(entry.action is AuditLogAction.member_prune for entry in entries):  # which names nobody
+        await call_the_roll(clubs, guild, {id for table in clubs.tables(club) for id in table.members})
+
+
 def _news(entry: discord.AuditLogEntry) -> tuple[str, Status, float | None] | None:
-    if entry.action in _LEAVES and entry.target:
-        return str(entry.target.id), _LEAVES[entry.action], None
+    if entry.action in _STATUS and entry.target:
+        return str(entry.target.id), _STATUS[entry.action], None
     if (
         entry.action is AuditLogAction.member_update
         and entry.target

@@ -1,6 +1,7 @@
 """simcord's Discord behind a real HTTP and WebSocket server on loopback, for logging in and reconnecting."""
 
 import contextlib
+import io
 import json
 from unittest.mock import patch
 
@@ -29,13 +30,11 @@ class Gateway:
             return _json({"message": "Service Unavailable"}, 503)
         if request.headers["Authorization"] != f"Bot {TOKEN}":
             return _json({"message": "401: Unauthorized", "code": 0}, 401)
-        body, path = (
-            await request.json() if request.can_read_body else None,
-            request.path.removeprefix("/api"),
-        )
+        (body, files), path = await _sent(request), request.path.removeprefix("/api")
         try:
+            params = dict(request.query)
             return _json(
-                router.dispatch(self.backend, request.method, path, json=body, params=dict(request.query))
+                router.dispatch(self.backend, request.method, path, json=body, params=params, files=files)
             )
         except BackendError as error:
             return _json(error.to_json(), error.status)
@@ -64,6 +63,17 @@ class Gateway:
         await self.socket.send_json({"op": 0, "s": 1, "t": event, "d": data})
 
 
+async def _sent(request):
+    if request.content_type != "multipart/form-data":
+        return await request.json() if request.can_read_body else None, []
+    form = await request.post()
+    parts = [part for part in form.values() if isinstance(part, web.FileField)]
+    files = [discord.File(io.BytesIO(part.file.read()), part.filename) for part in parts]
+    for part in parts:
+        part.file.close()
+    return json.loads(form["payload_json"]), files
+
+
 def _json(body, status=200):
     return web.Response(body=json.dumps(body).encode(), status=status, content_type="application/json")
 
@@ -74,9 +84,9 @@ async def loopback_discord():
     application.add_routes([web.get("/", gateway.talk), web.route("*", "/api/{path:.*}", gateway.answer)])
     async with test_utils.TestServer(application, host="127.0.0.1") as server:
         with (
-            Strict().applied() as strict,
+            Strict().applied() as gateway.strict,
             patch.object(discord.http.Route, "BASE", f"http://127.0.0.1:{server.port}/api"),
             patch.object(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://127.0.0.1:{server.port}/")),
         ):
             yield gateway
-            assert not strict.breaches
+            assert not gateway.strict.breaches

@@ -28,19 +28,20 @@ _THINKING = discord.MessageFlags(loading=True).value
 
 
 class Stage:
-    def __init__(self, config, strict, shards):
+    def __init__(self, config, strict, shards, time):
         self.config, self.strict, self.shards = config, strict, shards
         self.unanswered = []  # slow work that began before its interaction was acknowledged
         self.patient = True  # after each act, wait for all that it causes; a held-up table never gets there
+        self.answers_arrive = True  # so in the end no interaction may be left without one
         self.members = {}
         self.env = None
         self._running = contextlib.AsyncExitStack()
-        self.world = world_for(config, FlowingTime)
+        self.world = world_for(config, time)
         self.time = self.world.time
 
     async def new_bot(self):
         """Its work runs in real time, outside simcord's virtual clock, as do its database and its workers."""
-        await self._running.aclose()
+        await self.stop()
         self.service = DiscordService(self.config, self.world, self.shards)
         (self.app,) = await self._running.enter_async_context(
             app.opened(self.config, [self.service], self.world)
@@ -53,6 +54,9 @@ class Stage:
         for tasks in self._tasks:
             tasks.start = partial(_outside_simcord, tasks.start)
         return client
+
+    async def stop(self):
+        await self._running.aclose()
 
     def _slow(self, work):
         def watched(*args):
@@ -133,14 +137,18 @@ class Stage:
 
     async def say(self, who, text, channel=None):
         """Types a slash command, by default where the member's table is played. Returns the answer."""
-        member, (name, typed) = self.member(who), commands.split(text)
+        member, (name, options) = self.member(who), self.parse(text)
         command, table = commands.find(name), self.app.inbox.table_meant(self.club, str(member.id))
         if channel is None:
             place = table and self.place(table.number)
             team = place and command.discreet and str(member.id) in place.teammates and place.team
             known = place and (team or place.thread) in self.env.backend.channels
             channel = self.channel(team or place.thread) if known else self.lobby
-        return await self.slash(who, name, channel, **command.bind(typed, {}))
+        return await self.slash(who, name, channel, **options)
+
+    def parse(self, text):
+        name, typed = commands.split(text)
+        return name, commands.find(name).bind(typed, {})
 
     async def slash(self, who, name, channel=None, /, **options):
         return answer(await self.act(self.member(who).slash(channel or self.lobby, name, **options)))
@@ -149,8 +157,23 @@ class Stage:
         """Returns the message that is new or changed, if there is one."""
         before = (message.content, message.components)
         result = await self.act(self.member(who).click(message, label=label))
-        changed = result.response and (result.response.content, result.response.components) != before
-        return answer(result) if result.followups or changed else None
+        kept = self.env.backend.messages[message.channel_id]
+        changed = message.id in kept and (message.content, message.components) != before
+        thinks = result.response and result.response.id != message.id
+        return answer(result) if result.followups or changed or thinks else None
+
+    async def insist(self, who, message, label):
+        """Presses a button, and says yes if it asks first."""
+        asked = await self.press(who, message, label)
+        if asked and labels(asked) == [f"Yes: {label}", "Cancel"]:
+            return await self.press(who, asked, f"Yes: {label}")
+        return asked
+
+    async def skip(self, seconds):
+        await self.time.skip(seconds, self.settle)
+
+    def private(self, who, channel):
+        return [message for message in self.messages(channel, who) if message.ephemeral]
 
     async def pick(self, who, message, label):
         (menu,) = message.components[0]["components"]
@@ -188,8 +211,8 @@ class Stage:
         await self.say(names[0], "/start")
         return self.table().order
 
-    def plays(self):
-        position = self.table().position
+    def plays(self, number=1):
+        position = self.table(number).position
         return [notation.write(play) for play in legal_plays(position.board, position.dice)]
 
     async def play_until(self, player=None, kind=None):
@@ -229,9 +252,9 @@ def shown(message):
 
 
 @contextlib.asynccontextmanager
-async def discord_stage(config, shards=Shards()):  # noqa: B008
+async def discord_stage(config, shards=Shards(), time=FlowingTime):  # noqa: B008
     async with contextlib.AsyncExitStack() as stack:
-        stage = Stage(config, stack.enter_context(Strict().applied()), shards)
+        stage = Stage(config, stack.enter_context(Strict().applied()), shards, time)
         stage.env = env = simcord.Env(await stage.new_bot(), approved_intents=discord.Intents.default())
         stack.push_async_callback(env.shutdown)
         await stack.enter_async_context(stage._running)
@@ -248,5 +271,8 @@ async def discord_stage(config, shards=Shards()):  # noqa: B008
         env.raise_errors()
         assert not stage.strict.breaches
         assert not stage.unanswered
-        assert all(interaction.responded for interaction in env.backend.interactions.values())
-        assert not any(m.flags & _THINKING for kept in env.backend.messages.values() for m in kept.values())
+        if stage.answers_arrive:
+            assert all(interaction.responded for interaction in env.backend.interactions.values())
+            assert not any(
+                m.flags & _THINKING for kept in env.backend.messages.values() for m in kept.values()
+            )

@@ -9,6 +9,7 @@ from simcord.backend.errors import BackendError
 from simcord.http import router
 
 from tests.bot.discord import limits
+from tests.bot.discord.faults import Faults
 
 
 class Strict:
@@ -16,6 +17,7 @@ class Strict:
         self.breaches = []  # of a limit; kept, because the bot would catch an error and try again
         self.refused = []  # the requests that count toward a ban
         self.lose_answers = 0  # to so many messages, which arrive all the same
+        self.faults = Faults()
         self._nonces = {}
         self._dispatch = router.dispatch
         self._require = router.RequestContext.require_channel_permissions
@@ -36,6 +38,7 @@ class Strict:
             patch.object(router, "dispatch", self.dispatch),
             patch.object(router.RequestContext, "require_channel_permissions", require),
             patch.object(aiohttp.ClientSession, "_request", request),
+            self.faults.applied(),
         ):
             yield self
 
@@ -45,6 +48,8 @@ class Strict:
         except Exception as breach:
             self.breaches.append((method, path, json, breach))
         try:
+            self.faults.check(backend, method, path, json, rest.get("files"))
+            self._check_open(backend, method, path, json)
             if method == "POST" and (posted := re.fullmatch(r"/channels/(\d+)/messages", path)):
                 return self._post(backend, backend.get_channel(int(posted[1])), path, json, rest)
             return self._dispatch(backend, method, path, json=json, **rest)
@@ -52,13 +57,21 @@ class Strict:
             self.refused += [(method, path)] * (error.status == 403)
             raise
 
+    def _check_open(self, backend, method, path, body):
+        """An archived thread takes no change but being opened again, or deleted."""
+        found = re.fullmatch(r"/channels/(\d+)(/.*)?", path)
+        channel = found and backend.channels.get(int(found[1]))
+        if not (channel and channel.is_thread and channel.thread_metadata.archived) or method == "GET":
+            return
+        if found[2] or (method == "PATCH" and body.get("archived") is not False):
+            raise BackendError(400, 50083, "Thread is archived")
+
     def _post(self, backend, channel, path, body, rest):
         if body["nonce"] in self._nonces and body["enforce_nonce"]:
             return self._nonces[body["nonce"]]
-        if channel.is_thread and channel.thread_metadata.archived:
-            raise BackendError(400, 50083, "Thread is archived")
         needed = ["attach_files"] * bool(rest.get("files")) + ["embed_links"] * bool(body.get("embeds"))
-        backend.require_permissions(channel.guild_id, backend.bot_user.id, channel.id, *needed)
+        if channel.guild_id:
+            backend.require_permissions(channel.guild_id, backend.bot_user.id, channel.id, *needed)
         sent = self._nonces[body["nonce"]] = self._dispatch(backend, "POST", path, json=body, **rest)
         for mentioned in re.findall(r"<@!?(\d+)>", body.get("content") or "") if channel.is_thread else ():
             backend.add_thread_member(channel.id, int(mentioned))

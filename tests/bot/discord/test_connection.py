@@ -7,7 +7,8 @@ import pytest
 from bot import app
 from bot.chat.service import Shards
 from bot.chat.settings import Settings
-from bot.services.discord import permissions, slash
+from bot.services.discord import permissions
+from bot.services.discord.inbound import slash
 from bot.services.discord.service import DiscordService
 from engine.refusal import Refusal
 from tests.bot.discord.gateway import TOKEN, loopback_discord

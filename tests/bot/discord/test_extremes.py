@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from simcord.preview._markdown import markdown_tokens
 
 from bot import commands
-from bot.chat.message import Choice, File, Message, Span, code, line, said, strong
+from bot.chat.message import Choice, File, Message, Span, code, line, one_line, said, strong
 from bot.chat.posts import Post
-from bot.services.discord import markdown
-from bot.services.discord.pages import pages
+from bot.services.discord.outbound import markup
+from bot.services.discord.outbound.pages import pages
 from engine.events import Roll
 from storage import ladder, members
 from tests.bot.discord.stage import answer, labels, shown
@@ -48,9 +48,9 @@ def rendered(content):
     "text", [*AWKWARD, "1. one", "- two", "> three", "a@b.example", "<#1> <:a:1> </sit:1>"]
 )
 def test_anybodys_words_show_as_typed(text):
-    (content,) = markdown.contents([line(text)], lambda _: None)
+    (content,) = markup.contents(said(line(text)), lambda _: None)
     assert rendered(content) == (text, rendered("plain")[1])
-    (content,) = markdown.contents([line(strong(text))], lambda _: None)
+    (content,) = markup.contents(said(line(strong(text))), lambda _: None)
     assert rendered(content) == (text, rendered("**strong**")[1])
 
 
@@ -67,7 +67,7 @@ def test_anybodys_words_show_as_typed(text):
 )
 def test_a_long_message_is_split_and_loses_nothing(parts):
     spans = [Span(text * times, style) for text, times, style in parts]
-    contents = markdown.contents([line(*spans), line(*spans[:1])], lambda _: None)
+    contents = markup.contents(said(line(*spans), line(*spans[:1])), lambda _: None)
     assert all(len(content) <= 2000 for content in contents)
     assert re.findall("[ab]", "".join(contents)) == re.findall(
         "[ab]", "".join(s.text for s in spans + spans[:1])
@@ -86,7 +86,7 @@ def test_the_prompt_and_the_clock_stay_with_the_buttons_wherever_a_long_turn_is_
 
 def test_backticks_cannot_end_code_early():
     for span in (code("a`` **b**`"), Span("```\n**b**`", "block")):
-        (content,) = markdown.contents([line(span)], lambda _: None)
+        (content,) = markup.contents(said(line(span)), lambda _: None)
         text, kinds = rendered(content)
         assert (
             text.replace("\u200b", "").strip() == span.text
@@ -102,22 +102,22 @@ async def test_a_full_table_of_the_longest_and_most_awkward_names_pings_only_who
     title = "@everyone <@&1> **x** [a](https://b.example)".ljust(60, "_")
     box, captain, *crew = await stage.start(*names, name=title, beavers=True)
     assert title in shown(stage.card) and stage.thread.name == f"Table 1: {title}"
-    assert all(nick in shown(stage.card) for nick in nicks)
+    assert not [nick for nick in nicks if one_line(nick, 32) not in shown(stage.card)]
     (proof,) = (m for m in stage.messages(stage.thread) if "takes its dice" in m.content)
     assert "The game after it" in proof.content and f"|{proof.id}`" in await stage.seen(box)
 
     await stage.play_until(captain, "roll")
     for member in (*crew, captain):
-        await stage.press(member, stage.turn, "Double my cube")
+        await stage.insist(member, stage.turn, "Double my cube")
     assert len(labels(stage.turn)) == 2 + 3 * 7
     runner = stage.app.directory.clubs[stage.club].tables[1]
     game = runner.table.game
     rolls = tuple(Roll(n=n, kind="turn", roller=box, dice=(6, 6)) for n in range(1000, 1300))
     runner.state = runner.state.at(replace(runner.table, game=replace(game, log=(*game.log, *rolls))))
     log = await stage.say(box, "/game")
-    assert "1299:6-6" in log.content and b"1000:6-6" in await log.attachments[0].read()
+    assert "1299. " in await stage.seen(box) and b"1000. " in await log.attachments[0].read()
     runner.state = runner.state.at(replace(runner.table, game=game))
-    await stage.press(box, stage.turn, "Drop all")
+    await stage.insist(box, stage.turn, "Drop all")
     for text in (
         "/tables",
         "/who",

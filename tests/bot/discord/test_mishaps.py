@@ -2,7 +2,9 @@
 
 import discord
 import pytest
+from simcord.backend.models import Overwrite
 from simcord.backend.serializers import guild_create_payload
+from simcord.enums import OverwriteType
 
 from bot.services.discord import permissions
 from tests.bot.discord.stage import answer, labels, shown
@@ -47,15 +49,20 @@ async def test_a_missing_permission_is_named_before_a_table_opens(stage):
 
 async def test_a_table_that_loses_a_permission_says_so_and_waits_with_its_clock_stopped(stage):
     await stage.start("ann", "bo")
-    stage.allow(permissions.PLAY & ~discord.Permissions(attach_files=True))
-    stage.patient, turn = False, stage.turn
-    assert "allow me: Attach Files" in (await move(stage)).content
-    await until(lambda: "allow me: Attach Files" in stage.messages(stage.lobby)[-1].content)
+    bot = stage.env.backend.bot_user.id
+    denied = discord.Permissions(send_messages_in_threads=True).value
+    stage.env.backend.set_overwrite(stage.lobby.id, Overwrite(bot, OverwriteType.MEMBER, 0, denied))
+    stage.patient, turn, mover = False, stage.turn, stage.table().mover
+    await move(stage)
+    advice = "allow me: Send Messages in Threads"
+    await until(lambda: any(advice in told.content for told in stage.private(mover, stage.thread)))
+    await until(lambda: advice in stage.messages(stage.lobby)[-1].content)
+    assert all(f"<@{id}>" in stage.messages(stage.lobby)[-1].content for id in stage.table().members)
     assert stage.turn.id == turn.id and not clock_runs(stage)
-    stage.allow(permissions.PLAY)
+    stage.env.backend.delete_overwrite(stage.lobby.id, bot)
     await stage.app.inbox.settled()
     assert stage.turn.id != turn.id and clock_runs(stage)
-    assert (await stage.seen("di")).count("Attach Files") == 1 and not stage.strict.refused
+    assert (await stage.seen("di")).count(advice) == 1 and not stage.strict.refused
 
 
 @pytest.mark.parametrize("lost", ["thread", "channel"])
@@ -96,8 +103,8 @@ async def test_at_the_cap_on_threads_a_table_is_played_in_its_channel(stage):
     stage.env.inject_error("POST", "*/threads", status=400, code=160006, message=capped, times=None)
     box, captain, crew = await stage.start("ann", "bo", "cy")
     assert stage.thread.id == stage.lobby.id
-    assert f"is played here, because Discord made no thread for it: {capped}" in await stage.seen("di")
-    assert "The team has no chat in this game" in await stage.seen("di")
+    assert "is played here. The server has too many active threads" in await stage.seen("di")
+    assert "The team has no chat" in await stage.seen("di")
     await stage.play_until(captain, "move")
     await stage.say(crew, f"/suggest {stage.plays()[0]}")
     assert "suggests" not in await stage.seen(box)

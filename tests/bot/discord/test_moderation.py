@@ -5,8 +5,9 @@ import pytest
 from discord import AuditLogAction
 
 from bot import commands
+from bot.chat.requests import Member
 from bot.services.discord import permissions
-from bot.services.discord.moderation import REPORT
+from bot.services.discord.quoting import REPORT
 from tests.bot.discord.stage import answer, labels, shown
 
 HIDDEN, OPEN = discord.PermissionOverwrite(view_channel=False), discord.PermissionOverwrite(view_channel=True)
@@ -48,8 +49,8 @@ async def test_a_reported_message_that_is_edited_and_deleted_is_still_seen_and_a
     assert (
         listed.ephemeral and "play me for **$50**" in shown(listed) and "play me for **$50**" in shown(news)
     )
-    done = await stage.press("chief", news, "Delete")
-    await stage.press("chief", done, "Ban")
+    done = await stage.insist("chief", news, "Delete Bo's message")
+    await stage.insist("chief", done, "Ban Bo")
     assert "For chief" in stage.guild.get_ban(stage.member("bo"))["reason"]
     assert "banned" in await status(stage, "Bo")
     assert "Ann" not in await stage.seen("cy") and "$50" not in await stage.seen("cy")
@@ -58,7 +59,8 @@ async def test_a_reported_message_that_is_edited_and_deleted_is_still_seen_and_a
 @pytest.mark.parametrize("label", ["Delete", "Time out", "Kick", "Ban"])
 async def test_a_sanction_is_discords_own(stage, office, label):
     message, bo = await reported(stage), stage.member("bo").id
-    await stage.press("chief", stage.messages(office)[0], label)
+    (news,) = stage.messages(office)
+    await stage.insist("chief", news, next(each for each in labels(news) if each.startswith(label)))
     member = stage.guild._guild.members.get(bo)
     assert {
         "Delete": message.id not in [kept.id for kept in stage.messages(stage.lobby)],
@@ -100,7 +102,7 @@ async def test_every_moderators_command_and_button_refuses_a_member_and_another_
     stage.env.backend.edit_channel(office.id, {}, overwrites=[])  # so that its buttons can be reached
     news = stage.messages(office)[0]
     for who in ("di", "cy"):
-        answers = [await stage.press(who, news, label) for label in labels(news)]
+        answers = [await stage.insist(who, news, label) for label in labels(news)]
         for command in commands.every():
             if command.group == "moderators":
                 needed = (next(iter(a.choices), "1") for a in command.arguments if a.required)
@@ -191,7 +193,7 @@ async def test_an_automod_hit_is_one_report(stage, office):
     await stage.act(stage.member("bo").send(stage.lobby, "pay me by paypal"))
     (news,) = stage.messages(office)
     assert all(words in shown(news) for words in ("Bo", "paypal", "AutoMod: Money stakes"))
-    assert "nothing to delete" in (await stage.press("chief", news, "Delete")).content
+    assert "nothing to delete" in (await stage.insist("chief", news, "Delete Bo's message")).content
 
 
 async def test_the_highest_role_with_a_tier_gives_it(stage):
@@ -219,3 +221,39 @@ async def test_sanctions_made_while_the_bot_was_away_are_read_from_the_audit_log
     await stage.restart(meanwhile)
     assert list(stage.table().members) == [str(bo)]
     assert "banned" in await status(stage, "Ann") and "active" in await status(stage, "Bo")
+
+
+@pytest.mark.parametrize("words", ["you fool", "*" * 990])
+async def test_a_line_sent_with_team_is_reported_as_its_authors(stage, office, words):
+    _, captain, crew = await stage.start("ann", "bo", "cy")
+    before = len(stage.messages(stage.team_thread))
+    await stage.say(crew, f"/team {words}")
+    await stage.restart()
+    passed_on = stage.messages(stage.team_thread)[before]
+    await stage.act(stage.member(captain).context_menu(stage.team_thread, REPORT, passed_on))
+    await stage.say("chief", "/resolve 1 ban")
+    assert list(stage.guild._guild.bans) == [int(crew)]
+
+
+async def test_a_link_and_the_menu_quote_one_message_and_neither_reads_as_an_edit(stage, office):
+    message = await reported(stage)
+    quoted = await stage.service.fetch(stage.club, message.jump_url, Member(stage.ids["cy"], "Cy"))
+    assert (quoted.id, quoted.author.name, quoted.text) == (f"{stage.lobby.id}/{message.id}", "Bo", "")
+
+
+async def test_with_no_channel_set_the_owner_and_known_moderators_hear_of_a_report_without_its_words(stage):
+    await stage.say("mod", "/club")
+    await reported(stage)
+    backend = stage.env.backend
+    for moderator in (stage.guild.owner, stage.member("mod")):
+        (told,) = backend.messages[backend.get_dm_channel(moderator.id).id].values()
+        assert "Backgammon Club" in told.content and "/reports" in told.content and "$50" not in told.content
+
+
+async def test_when_no_moderator_takes_direct_messages_the_next_to_speak_is_told(stage):
+    stage.strict.faults.refuse("POST /direct/messages", "403")
+    await reported(stage)
+    for who in ("di", "mod", "mod"):
+        await stage.say(who, "/who")
+    assert (await stage.seen("mod")).count("Something new waits") == 1
+    assert "Something new waits" not in await stage.seen("di")

@@ -5,7 +5,7 @@ from bot.chat.message import Choice
 from bot.chat.requests import Member, Request
 from bot.chat.settings import Settings
 from bot.commands import picker
-from bot.services.discord import buttons
+from bot.services.discord.outbound import choices as buttons
 from engine import notation
 from engine.board import Board
 from engine.plays import legal_plays
@@ -59,14 +59,18 @@ async def test_a_chouette_is_played_to_its_end_with_buttons_and_menus_alone(stag
         wait, turn, before = stage.table().waiting[0], stage.turn, len(stage.env.http_requests)
         assert f"<@{wait.player}>" in turn.content and turn.attachments[0].description
         if wait.kind == "move":
-            assert await build(stage, wait.player, await stage.press(wait.player, turn, "Move")) is None
+            unasked = stage.private(wait.player, stage.thread)
+            offered = unasked or [await stage.press(wait.player, turn, "Move")]
+            assert await build(stage, wait.player, *offered) is None
         elif wait.player == stage.table().box and not doubled:
             doubled = True
-            await stage.press(wait.player, turn, "Double")
+            await stage.insist(wait.player, turn, "Double")
         else:
             await stage.press(wait.player, turn, "Take" if wait.kind == "cube" else "Roll")
         if stage.table().game:
-            assert len(costly(stage.env.http_requests[before:])) == 1
+            assert len(costly(stage.env.http_requests[before:])) == (
+                2 if wait.kind == "move" and unasked else 1
+            )
             assert not turn.components
     assert not [m for name in ("ann", "bo", "cy") for m in stage.messages(stage.thread, name) if m.ephemeral]
 
@@ -77,7 +81,9 @@ async def test_a_chouette_is_played_to_its_end_with_buttons_and_menus_alone(stag
     proofs = {str(message.id): message for message in stage.messages(stage.thread)}
     commitment, nonce = re.findall(rf"/channels/{stage.club}/{stage.thread.id}/(\d+)", verified.content)
     assert f"The first game is {game}" in proofs[commitment].content
-    assert "takes its dice from these seeds" in proofs[nonce].content and f"|{nonce}" in verified.content
+    assert "takes its dice from these seeds" in proofs[nonce].content and f"|{nonce}" in shown(
+        await stage.press("di", verified, "Check it myself")
+    )
     edited = {
         request.path.rsplit("/", 1)[1] for request in stage.env.http_requests if request.method == "PATCH"
     }
@@ -153,14 +159,14 @@ async def test_the_box_answers_each_cube_or_all_of_them(stage):
     box, captain, first, second = await stage.start("ann", "bo", "cy", "di")
     await stage.play_until(captain, "roll")
     for member in (first, second, captain):
-        await stage.press(member, stage.turn, "Double my cube")
+        await stage.insist(member, stage.turn, "Double my cube")
     name = stage.table().members[first]
     assert [len(row["components"]) for row in stage.turn.components] == [2] * 4
     assert labels(stage.turn)[:2] == ["Take all", "Drop all"]
     await stage.act(stage.member(box).autocomplete(stage.thread, "take", "member", ""))
     offered = next(reversed(stage.env.backend.interactions.values())).autocomplete_choices
     assert [choice["value"] for choice in offered] == ["all", captain, first, second]
-    await stage.press(box, stage.turn, f"Drop {name}")
+    await stage.insist(box, stage.turn, f"Drop {name}")
     await stage.slash(box, "take", stage.thread, member="all")
     assert [(cube.member, cube.value) for cube in stage.table().cubes] == [(captain, 2), (second, 2)]
 

@@ -34,7 +34,9 @@ async def test_a_run_of_the_solitaire_is_played_in_one_private_message_and_its_d
 
 async def test_an_attached_match_file_and_a_finished_game_are_reviewed_in_private(stage):
     review = await stage.slash("cy", "review", file=("evening.mat", MATCH_FILE))
-    assert review.ephemeral and "Ann played 3-1" in shown(review) and "8/5 6/5" in shown(review)
+    assert (
+        review.ephemeral and "Review of evening.mat" in shown(review) and "Ann: 2 decisions" in shown(review)
+    )
     assert "over 1,000 KB" in (await stage.slash("cy", "review", file=("film.mat", bytes(2_000_000)))).content
 
     await stage.start("ann", "bo")

@@ -1,15 +1,17 @@
 """Spans as Discord's markdown, in which nobody's words can become markup, a link or a ping."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from bot.chat.message import Line, Span
+from bot.chat.message import Line, Message, Span, line, listed, strong
+from bot.chat.requests import Member
 
 MAX_CONTENT = 2000
-_LONGEST_SPAN = 900  # escaping can double it
+_LONGEST_SPAN = 900  # escaping can double it, and a signature may follow
 _LONGEST_BLOCK = 1900
+_MOST_NAMED = 4  # buttons
 _GAP = "\u200b"
 
 # Marks; a colon or dot that could be part of an address or an emoji's name; what opens a heading or a list.
@@ -39,26 +41,58 @@ def address(*ids: object) -> str:
     return "/".join(["https://discord.com/channels", *map(str, ids)])
 
 
-def contents(
-    lines: Iterable[Line], threads: Threads, footer: str = "", prompt: Iterable[Line] = ()
-) -> list[str]:
+def signature(member: Member) -> str:
+    """Ends each message that passes on a member's words, so that a report finds their author."""
+    return f"\n-# Passed on for [{escaped(member.name)}](<https://discord.com/users/{member.id}>)"
+
+
+def signer(content: str) -> str | None:
+    """Of one of the bot's own messages. Nobody's words can pass for a signature, since they are escaped.
+
+    >>> signer("hello" + signature(Member("7", "Ann"))), signer(escaped(signature(Member("7", "Ann"))))
+    ('7', None)
+    """
+    found = re.search(r"\n-# Passed on for \[.*\]\(<https://discord\.com/users/(\d+)>\)\Z", content)
+    return found[1] if found else None
+
+
+def contents(message: Message, threads: Threads, footer: str = "", signature: str = "") -> list[str]:
     """The text of as few messages as will hold it all, broken between lines where that can be done.
 
-    The prompt and the footer come last, and stay together if one message can hold them.
+    The prompt, the small print and the footer come last, and stay together if one message can hold them.
     """
-    ending = [*(_row(line, threads) for line in prompt), *[[footer]] * bool(footer)]
-    if 0 < len(joined := "\n".join(map("".join, ending))) <= MAX_CONTENT:
+    room = MAX_CONTENT - len(signature)
+    ending = [_row(each, threads) for each in (*message.prompt, *filter(None, [_how(message)]))]
+    ending += [_small(each, threads) for each in message.small] + [[footer]] * bool(footer)
+    if 0 < len(joined := "\n".join(map("".join, ending))) <= room:
         ending = [[joined]]
     pages = [""]
-    for row in [*(_row(line, threads) for line in lines), *ending]:
+    for row in [*(_row(each, threads) for each in message.lines), *ending]:
         whole = "".join(row)
-        for n, piece in enumerate([whole] if len(whole) <= MAX_CONTENT else row):
+        for n, piece in enumerate([whole] if len(whole) <= room else row):
             joint = "\n" * (n == 0 and bool(pages[-1]))
-            if len(pages[-1] + joint + piece) > MAX_CONTENT:
+            if len(pages[-1] + joint + piece) > room:
                 pages.append(piece)
             else:
                 pages[-1] += joint + piece
-    return pages
+    return [page + signature for page in pages]
+
+
+def _how(message: Message) -> Line:
+    """Where there are buttons, they are named in place of what to type."""
+    if not (message.how and message.choices):
+        return message.how
+    if len(message.choices) > _MOST_NAMED:
+        return line("Press one of the buttons.")
+    return line("Press ", listed([strong(choice.label) for choice in message.choices], " or "), ".")
+
+
+def _small(line: Line, threads: Threads) -> list[str]:
+    """Discord has no small block of code."""
+    row = _row(line, threads)
+    if not row or any(span.style == "block" for span in line):
+        return row
+    return ["-# ", *(piece.replace("\n", "\n-# ") for piece in row)]
 
 
 def _row(line: Line, threads: Threads) -> list[str]:

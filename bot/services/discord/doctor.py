@@ -1,4 +1,4 @@
-"""Discord's part of `chouette doctor`. It never opens the gateway, so a running bot is not disturbed."""
+"""Discord's part of `chouette doctor`: the log-in, and each server's permissions and channels."""
 
 import discord
 
@@ -42,7 +42,9 @@ async def _server(client: discord.Client, guild: discord.Guild, settings: Settin
         open_to = await permissions.unfit_for_moderators(channel, me)
         faults.append(open_to or permissions.unfit(channel, me, permissions.POSTING))
     else:
-        warnings.append("No moderators' channel is set, so reports wait in /reports. /club sets one.")
+        warnings.append(
+            "No moderators' channel is set, so they hear of reports by direct message. /club sets one."
+        )
     if missing := permissions.lacking(me.guild_permissions, permissions.MODERATION):
         warnings.append(f"For moderation the bot lacks: {missing}. The second link adds them.")
     names = ", ".join(f"#{channel.name}" for channel in fit[:5]) + ", and more" * (len(fit) > 5)

@@ -17,7 +17,7 @@ from bot.chat.notes import Noted
 from bot.chat.requests import Request
 from bot.commands import Command
 from bot.commands.arguments import MAX_TYPED, Argument
-from bot.services.discord.moderation import REPORT
+from bot.services.discord.quoting import REPORT
 
 _MAX_LABEL, _MAX_COMPLETIONS = 100, 25
 _IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1

@@ -8,14 +8,14 @@ from discord import ui
 from bot.chat.message import one_line
 from bot.commands import Command
 from bot.commands.arguments import MAX_TYPED
-from bot.services.discord import buttons
-from bot.services.discord.buttons import Press
+from bot.services.discord.outbound import choices
+from bot.services.discord.outbound.choices import Press
 
 _MAX_HINT = 100
 
 
 def form(command: Command, press: Press) -> ui.Modal:
-    modal = ui.Modal(title=f"/{command.name}", custom_id=buttons.custom_id(press))
+    modal = ui.Modal(title=f"/{command.name}", custom_id=choices.custom_id(press))
     for argument in command.arguments:
         if argument.required and argument.name not in press.choice.args:
             hint = one_line(", ".join(argument.choices) or argument.help, _MAX_HINT)

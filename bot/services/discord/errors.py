@@ -1,0 +1,73 @@
+"""What Discord's refusals mean, and what will mend each."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+from enum import IntEnum
+
+import aiohttp
+import discord
+
+from bot.chat.message import one_line
+
+log = logging.getLogger(__name__)
+
+FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)  # silence is a TimeoutError, and so the last
+UNANSWERED = "Discord is failing or slow to answer. I keep trying, and play goes on as soon as it does."
+_BRIEFLY = 3  # seconds
+
+
+class Code(IntEnum):
+    UNKNOWN_CHANNEL = 10003
+    TOO_LARGE = 40005
+    ARCHIVED = 50083
+    TWO_FACTOR = 60003
+    HAS_A_THREAD = 160004
+    LOCKED = 160005
+    TOO_MANY_THREADS = 160006
+    AUTOMOD = 200000
+    AUTOMOD_TITLE = 200001
+    UPLOADS_LIMITED = 400001
+
+
+SHUT = (Code.ARCHIVED, Code.LOCKED)
+_MENDS: dict[int, str] = {
+    **dict.fromkeys(SHUT, "The thread is closed, and I could not open it. A moderator can."),
+    **dict.fromkeys(
+        [Code.AUTOMOD, Code.AUTOMOD_TITLE],
+        "AutoMod blocked it. A moderator can exempt my role from the rule.",
+    ),
+    Code.TOO_LARGE: "The file is larger than this server allows.",
+    Code.TWO_FACTOR: (
+        "This server requires two-factor authentication, and the bot's owner must turn that on in their own"
+        " Discord account."
+    ),
+    Code.TOO_MANY_THREADS: "The server has too many active threads. A moderator can close some.",
+    Code.UPLOADS_LIMITED: "Discord has limited this server's uploads. Its owner can appeal to Discord.",
+}
+
+
+def is_refusal(error: BaseException) -> bool:
+    """Whether Discord meant it, so that asking again at once is no use."""
+    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+
+
+def explained(error: BaseException) -> str:
+    """For a member: what is wrong, and who can mend it."""
+    if not (isinstance(error, discord.HTTPException) and is_refusal(error)):
+        return UNANSWERED
+    return _MENDS.get(error.code) or (
+        f"Discord answers “{one_line(error.text, 200).rstrip('.')}”. A moderator should check my permissions"
+        " in this channel."
+    )
+
+
+@contextlib.asynccontextmanager
+async def best_effort(what: str) -> AsyncIterator[None]:
+    """For a step that play can go on without, and will not wait long for."""
+    try:
+        async with asyncio.timeout(_BRIEFLY):
+            yield
+    except FAILURES as error:
+        log.warning("Discord: %s failed, and is left out: %r", what, error)

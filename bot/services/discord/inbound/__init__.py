@@ -1,0 +1,1 @@
+"""From Discord to the clubs: what members type and press."""

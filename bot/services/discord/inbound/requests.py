@@ -1,0 +1,172 @@
+"""What members do: slash commands, presses, forms and the message menu, each turned into a request."""
+
+import contextlib
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
+
+import discord
+from discord import InteractionType
+
+from bot import commands
+from bot.chat.clubs import Clubs
+from bot.chat.message import line, said
+from bot.chat.requests import Request, Upload
+from bot.runtime.world import World
+from bot.services.discord import errors, permissions, quoting
+from bot.services.discord.inbound import forms, slash
+from bot.services.discord.inbound.replies import Replies
+from bot.services.discord.outbound import choices
+from bot.services.discord.outbound.answers import Answer
+from bot.services.discord.outbound.choices import Press
+from bot.services.discord.outbound.pages import Page, pages
+from bot.services.discord.outbound.posts import Posts
+from bot.services.discord.places import Places
+
+log = logging.getLogger(__name__)
+
+_FAILED = "My answer did not get through. See whether it was done, and if not, try again."
+
+
+class Exchange:
+    """One interaction in a server, from its arrival to its answer."""
+
+    def __init__(
+        self,
+        clubs: Clubs,
+        places: Places,
+        posts: Posts,
+        world: World,
+        interaction: discord.Interaction,
+        guild: discord.Guild,
+    ) -> None:
+        self._clubs, self._posts, self._guild = clubs, posts, guild
+        self._interaction, self._answer = interaction, Answer(interaction)
+        self._replies = Replies(clubs, places, posts.layout, world.time, guild, self._answer)
+        self._data = cast(Mapping[str, Any], interaction.data)
+        club, channel = str(guild.id), interaction.channel
+        self._request = Request(
+            club=club,
+            member=permissions.as_member(interaction.user, clubs.settings(club)),
+            command=self._data.get("name", ""),
+            sent_at=world.time.steady(),
+            table=places.table_in(interaction.channel_id),
+            channel=str(channel.parent_id if isinstance(channel, discord.Thread) else interaction.channel_id),
+        )
+
+    async def run(self) -> None:
+        """If Discord will not take the first answer, the member sees a failure, so nothing is carried out."""
+        try:
+            await self._run()
+        except Exception as error:
+            log.warning("An interaction failed: %r", error, exc_info=not isinstance(error, errors.FAILURES))
+            if self._interaction.response.is_done():
+                with contextlib.suppress(*errors.FAILURES):
+                    await self._answer.give([Page(_FAILED)], beside=True)
+        finally:
+            self._answer.finished.set()
+
+    async def _run(self) -> None:
+        match self._interaction.type:
+            case InteractionType.autocomplete:
+                await slash.complete(self._interaction, self._clubs, self._request)
+            case InteractionType.application_command if "target_id" in self._data:
+                await self._report()
+            case InteractionType.application_command:
+                await self._slash()
+            case InteractionType.component if self._data["custom_id"] == choices.CANCEL:
+                await self._answer.acknowledge(in_place=True)
+                await self._answer.withdraw()
+            case InteractionType.component | InteractionType.modal_submit:
+                await self._press()
+
+    async def _slash(self) -> None:
+        command = commands.find(self._request.command)
+        await self._answer.think(public=bool(command and command.public))
+        files = self._data.get("resolved", {}).get("attachments", {}).values()
+        file = next((discord.Attachment(data=f, state=self._interaction._state) for f in files), None)
+        upload = Upload(file.filename, file.size, file.read) if file else None
+        args = slash.arguments(command, self._data) if command else {}
+        await self._carry_out(replace(self._request, args=args, upload=upload))
+
+    async def _report(self) -> None:
+        await self._answer.think(public=False)
+        data = self._data["resolved"]["messages"][self._data["target_id"]]
+        channel = cast(discord.TextChannel, self._interaction.channel)
+        message = discord.Message(state=self._interaction._state, channel=channel, data=data)
+        quoted = await quoting.quoted(self._guild, message, self._clubs.settings(self._request.club))
+        await self._carry_out(replace(self._request, command="report", quoted=quoted))
+
+    async def _press(self) -> None:
+        press = choices.pressed(self._data["custom_id"], self._data.get("values", ()), self._label())
+        command = press and commands.find(press.choice.command)
+        if not press or not command:
+            await self._interaction.response.send_message("That button is from an older bot.", ephemeral=True)
+            return
+        choice, args = press.choice, press.choice.args | forms.filled_in(self._data)
+        table = press.table or self._request.table
+        request = replace(
+            self._request, command=command.name, args=args, decision=choice.decision, table=table
+        )
+        lacking = [
+            argument for argument in command.arguments if argument.required and argument.name not in args
+        ]
+        picks = "steps" in args or any(argument.kind == "play" for argument in lacking)
+        if lacking and not picks:
+            await self._interaction.response.send_modal(forms.form(command, press))
+        elif press.asks:
+            await self._acknowledge(request, in_place=False)
+            await self._ask(press)
+        elif picks:
+            await self._acknowledge(request, in_place=press.in_place)
+            await self._replies.pick(request)
+        elif command.slow and not press.in_place:
+            await self._answer.think(public=command.public)
+            await self._carry_out(request)
+        else:
+            await self._acknowledge(request, in_place=press.in_place)
+            self._expect_a_roll(request)
+            await self._carry_out(request, turns_page=press.in_place)
+
+    async def _acknowledge(self, request: Request, *, in_place: bool) -> None:
+        await self._answer.acknowledge(in_place=in_place)
+        if request.table:
+            self._posts.turns.pressed((request.club, request.table), self._interaction)
+
+    async def _ask(self, press: Press) -> None:
+        question = said(line(self._posts.layout.questions.of(self._request.club, press)))
+        await self._answer.give(pages(question, lambda _: None, [choices.yes_or_no(press)]))
+
+    def _expect_a_roll(self, request: Request) -> None:
+        """Whoever rolls by the button under a board is spared the press on Move under the next."""
+        table = self._clubs.table(request.club, request.table or 0)
+        rolls = request.command == "roll" and not self._answer.on_a_private_message
+        if rolls and table and table.mover == request.member.id:
+            then = partial(self._replies.offer_plays, replace(request, command="move", decision=""))
+            self._posts.turns.when_rolled((request.club, table.number), table.mover, then)
+
+    async def _carry_out(self, request: Request, *, turns_page: bool = False) -> None:
+        self._posts.askers.note(request.club, request.member.id, self._answer)
+        if request.member.moderator:
+            self._posts.moderators.met(request.club, self._interaction.user.id)
+        await self._replies.carry_out(request, turns_page=turns_page)
+
+    def _label(self) -> str:
+        """Of the button that was pressed."""
+        rows = self._interaction.message.components if self._interaction.message else ()
+        items = (item for row in rows if isinstance(row, discord.ActionRow) for item in row.children)
+        pressed = (item for item in items if item.custom_id == self._data["custom_id"])
+        return next((item.label or "" for item in pressed if isinstance(item, discord.Button)), "")
+
+
+async def turn_away(interaction: discord.Interaction) -> None:
+    """For a direct message, or a server that has the commands but not the bot."""
+    link = permissions.invite(interaction.application_id)
+    async with errors.best_effort("answering from outside a club"):
+        if interaction.type is InteractionType.autocomplete:
+            await interaction.response.autocomplete([])
+        else:
+            words = f"A club is a server that I am in. Type `/help` in one, or [add me to yours](<{link}>)."
+            await interaction.response.send_message(words, ephemeral=True)

@@ -1,0 +1,1 @@
+"""From the clubs to Discord: posts and answers."""

@@ -1,0 +1,113 @@
+"""Answering one interaction: at once, to the right eyes, and with nothing left over."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+import discord
+
+from bot.chat.message import Line, said
+from bot.runtime.time import Time
+from bot.services.discord.outbound import markup
+from bot.services.discord.outbound.chores import Chores
+from bot.services.discord.outbound.pages import Page
+
+
+class Answer:
+    """Discord wants to know within three seconds whether an answer is public, before anybody can know."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction = interaction
+        self.finished = asyncio.Event()
+        # The message that the answer may replace: "thinking…", or the one whose button was pressed.
+        self._held_public: bool | None = None
+        self._thinking = False
+        self._added: discord.WebhookMessage | None = None
+
+    async def think(self, *, public: bool) -> None:
+        await self.interaction.response.defer(ephemeral=not public, thinking=True)
+        self._held_public, self._thinking = public, True
+
+    async def acknowledge(self, *, in_place: bool) -> None:
+        """For a press, which needs no sign that it is being dealt with."""
+        interaction, message = self.interaction, self.interaction.message
+        await interaction.response.defer()
+        asker = message.interaction_metadata.user if message and message.interaction_metadata else None
+        if in_place and message and (message.flags.ephemeral or asker == interaction.user):
+            self._held_public = not message.flags.ephemeral
+
+    @property
+    def on_a_private_message(self) -> bool:
+        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
+
+    @property
+    def may_be_public(self) -> bool:
+        """A page is public only in place of the asker's own public one."""
+        return self._held_public is True
+
+    async def give(self, pages: Sequence[Page], *, public: bool = False, beside: bool = False) -> None:
+        """`beside` leaves the pressed message as it is, as a refusal should."""
+        interaction, rest = self.interaction, list(pages)
+        if self._held_public == public and (self._thinking or not beside):
+            page = rest.pop(0)
+            await interaction.edit_original_response(
+                content=page.content, attachments=page.files, view=page.view, allowed_mentions=page.mentions
+            )
+        elif self._thinking:
+            await self._stop_thinking()
+        self._held_public, self._thinking = None, False
+        for page in rest:
+            self._added = await interaction.followup.send(
+                page.content,
+                files=page.files,
+                view=page.view,
+                allowed_mentions=page.mentions,
+                ephemeral=not public,
+                wait=True,
+            )
+
+    async def withdraw(self) -> None:
+        """There is nothing to say: the table speaks for itself. A private message has done its work."""
+        if self._thinking:
+            await self._stop_thinking()
+        elif self.on_a_private_message:
+            await self.interaction.delete_original_response()
+        self._held_public, self._thinking = None, False
+
+    async def retract(self) -> None:
+        """Takes back the last message that it added."""
+        if added := self._added:
+            self._added = None
+            await added.delete()
+
+    async def _stop_thinking(self) -> None:
+        # Until it has been edited, a follow-up would take its place, and be as public as it is.
+        await self.interaction.edit_original_response(content="…")
+        await self.interaction.delete_original_response()
+
+
+class Askers:
+    """Each member's latest interaction, through which they can be told something for fifteen minutes."""
+
+    def __init__(self, chores: Chores, time: Time) -> None:
+        self._chores, self._time = chores, time
+        self._latest: dict[tuple[str, str], Answer] = {}  # the oldest first
+
+    def note(self, club: str, member: str, answer: Answer) -> None:
+        self._latest.pop((club, member), None)
+        while self._latest and self._has_expired(self._latest[oldest := next(iter(self._latest))]):
+            del self._latest[oldest]
+        self._latest[club, member] = answer
+
+    def tell(self, club: str, member: str, words: Line) -> None:
+        if (answer := self._latest.get((club, member))) and not self._has_expired(answer):
+            (content,) = markup.contents(said(words), lambda _: None)
+            self._chores.do(f"telling member {member}: {content}", partial(_add, answer, Page(content)))
+
+    def _has_expired(self, answer: Answer) -> bool:
+        return answer.interaction.expires_at.timestamp() <= self._time.now()
+
+
+async def _add(answer: Answer, page: Page) -> None:
+    await answer.finished.wait()
+    await answer.give([page], beside=True)

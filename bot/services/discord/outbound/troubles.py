@@ -1,0 +1,77 @@
+"""Telling a table's players that its posts are not getting through, by whatever way is still open."""
+
+import contextlib
+from dataclasses import dataclass, field
+from functools import partial
+
+import discord
+
+from bot.chat.clubs import Clubs
+from bot.chat.message import Line, Span, line, listed, prose, said
+from bot.chat.notes import TableKey
+from bot.chat.posts import Post
+from bot.chat.service import Hindered
+from bot.chat.view import TableView
+from bot.runtime.time import Alarm, Time
+from bot.services.discord import errors
+from bot.services.discord.outbound.answers import Askers
+from bot.services.discord.outbound.chores import Chores
+from bot.services.discord.outbound.sending import Sender
+from bot.services.discord.places import Places
+
+NOTICED = 15  # seconds that a post may take before its players wonder
+
+
+@dataclass
+class Troubles:
+    _client: discord.Client
+    _clubs: Clubs
+    _places: Places
+    _sender: Sender
+    _askers: Askers
+    _chores: Chores
+    _time: Time
+    _alarms: dict[TableKey, Alarm] = field(default_factory=dict)
+    _told: dict[TableKey, str] = field(default_factory=dict)
+
+    def trying(self, post: Post, table: TableView) -> None:
+        """Errors that may pass by themselves, and silence, are told only once they have lasted."""
+        if (key := (post.club, table.number)) not in self._alarms:
+            self._alarms[key] = self._time.after(NOTICED, partial(self._late, post, table))
+
+    def over(self, post: Post, table: TableView) -> None:
+        self._told.pop((post.club, table.number), None)
+        if alarm := self._alarms.pop((post.club, table.number), None):
+            alarm.cancel()
+
+    def tell(self, post: Post, table: TableView, why: str) -> None:
+        """Once for each reason. An interaction's answer gets through where nothing else does."""
+        if self._told.get(key := (post.club, table.number)) == why:
+            return
+        self._told[key] = why
+        words = prose(f"Table {table.number} waits, and no new clock starts. {why}")
+        for member in table.members:
+            self._askers.tell(post.club, member, words)
+        what = f"telling table {table.number} in server {post.club} why it waits"
+        self._chores.do(what, partial(self._announce, post, table, words))
+
+    def _late(self, post: Post, table: TableView) -> None:
+        if not self._clubs.owes(post.club, table.number):
+            self.over(post, table)
+        elif (post.club, table.number) not in self._told:
+            self.tell(post, table, errors.UNANSWERED)
+
+    async def _announce(self, post: Post, table: TableView, words: Line) -> None:
+        """In the table's thread, or else in its channel."""
+        place = self._places.of(post.club, table.number)
+        channel = self._client.get_channel(place.channel) if place else None
+        if place is None or not isinstance(channel, discord.TextChannel):
+            return
+        players = listed([Span(name, "mention", id) for id, name in table.members.items()], ", ")
+        notice = said(line(players, ": " * bool(players), words))
+        for thread in dict.fromkeys([place.thread, 0]):
+            with contextlib.suppress(Hindered):
+                async with errors.best_effort("saying why a table waits"):
+                    if (post.club, table.number) in self._told:
+                        await self._sender.remark(channel, thread, post, notice)
+                    return

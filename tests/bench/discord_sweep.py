@@ -1,0 +1,190 @@
+"""Refuses each kind of request that an evening makes of Discord, in each way, on simcord.
+
+python -m tests.bench.discord_sweep [PART OF A KIND]
+
+At each step, play must go on or every player be told why not, and it must go on once the fault is mended.
+"""
+
+import asyncio
+import logging
+import re
+import sys
+import tempfile
+from collections import Counter
+from unittest.mock import patch
+
+from bot.services.discord.inbound.requests import Exchange
+from bot.services.discord.outbound.troubles import NOTICED
+from bot.services.discord.quoting import REPORT
+from bot.services.discord.service import DiscordService
+from tests.bot.discord.faults import FAULTS
+from tests.bot.discord.stage import discord_stage, labels
+from tests.club import config_for
+from tests.memory_chat import until
+from tests.world import HOUR
+
+CLOCKS = {"turn_seconds": 6000, "cube_seconds": 6000, "between_games_seconds": 0, "cube_window_seconds": 0}
+_PATIENCE = 30  # seconds of real time, after which a step has failed
+
+
+class Evening:
+    """A chouette of four from its opening, through a whole game, to the archiving of its thread."""
+
+    def __init__(self, stage, kind, fault):
+        self.stage, self.faults, self.kind, self.fault = stage, stage.strict.faults, kind, fault
+        self.stalls = 0
+        self.exchanges, self.deliveries = set(), set()  # their tasks
+
+    async def play(self):
+        stage, table = self.stage, self.stage.table
+        stage.patient = False
+        await self.step(lambda: self.type("ann", "/open"), table)
+        for name in ("bo", "cy", "di"):
+            await self.step(
+                lambda n=name: self.type(n, "/sit"), lambda n=name: stage.ids[n] in table().members
+            )
+        await self.step(lambda: self.type("ann", "/start"), lambda: table().game)
+        game, (box, captain, crew, leaver) = table().game, table().order
+        await self.turn(self.press_on)
+        await self.turn(self.press_on)
+        await self.turn(self.press_on)
+        while (table().mover, table().waiting[0].kind) != (captain, "move"):
+            await self.turn(self.type_on)
+        await self.step(lambda: self.type(crew, f"/suggest {stage.plays()[0]}"))
+        await self.step(lambda: self.type(crew, "/team good luck"))
+        await self.step(self.report)
+        for thread in stage.place().threads:
+            stage.channel(thread)._channel.thread_metadata.archived = True
+        await self.step(lambda: self.type(leaver, "/leave confirm"), lambda: leaver not in table().members)
+        while (table().mover, table().waiting[0].kind) != (box, "roll"):
+            await self.turn(self.type_on)
+        await self.step(lambda: self.type(box, "/double"), lambda: table().waiting[0].kind == "cube")
+        await self.step(lambda: self.type(crew, "/drop"), lambda: len(table().waiting) == 1)
+        await self.step(lambda: self.type(captain, "/drop"), lambda: table().game not in (None, game))
+        for member in (crew, captain, box):
+            await self.step(
+                lambda m=member: self.type(m, "/leave confirm"), lambda m=member: m not in self.seated()
+            )
+        await self.step(lambda: stage.skip(2 * HOUR), lambda: not table() and not stage.place())
+        self.faults.mend()
+        stage.patient = True
+        await stage.settle()
+
+    async def step(self, act, done=lambda: True):
+        stage, before, hits = self.stage, await self.warnings(), self.faults.hits
+
+        def went_on():
+            return done() and not stage.app.inbox.owes(stage.club, 1)
+
+        def held_up():
+            return stage.app.outbox.trouble(stage.club, 1) or self.deliveries & self.faults.unanswered
+
+        if self.kind:
+            self.faults.refuse(re.escape(self.kind), self.fault)
+        await act()
+        if self.kind.startswith(("POST /interactions", "POST /webhooks", "PATCH /webhooks")):
+            stage.answers_arrive = False
+            if self.faults.hits > hits and not done():  # Discord itself says that the interaction failed
+                self.stalls += 1
+                self.faults.mend()
+                await until(lambda: all(task.done() for task in self.exchanges), _PATIENCE)
+                if not done():
+                    await act()
+        await until(lambda: went_on() or held_up(), _PATIENCE)
+        if not went_on():
+            await stage.skip(NOTICED)
+            async with asyncio.timeout(_PATIENCE):
+                while not (went_on() or all(n > before[who] for who, n in (await self.warnings()).items())):
+                    await asyncio.sleep(0.01)
+            self.stalls += not went_on()
+            self.faults.mend()
+            await until(went_on, _PATIENCE)
+
+    async def warnings(self):
+        """How often each player has read that the table waits."""
+        return Counter({who: (await self.stage.seen(who)).count("Table 1 waits") for who in self.seated()})
+
+    def seated(self):
+        return self.stage.table().members if self.stage.table() else ()
+
+    async def turn(self, act):
+        wait = self.stage.table().waiting[0]
+        await self.step(act, lambda: self.stage.table().waiting[0] != wait)
+
+    async def type_on(self):
+        wait = self.stage.table().waiting[0]
+        await self.type(wait.player, f"/move {self.stage.plays()[0]}" if wait.kind == "move" else "/roll")
+
+    async def press_on(self):
+        stage, wait = self.stage, self.stage.table().waiting[0]
+        member, old = stage.member(wait.player), {m.id for m in stage.private(wait.player, stage.thread)}
+        await self.act(member.click(stage.turn, label="Move" if wait.kind == "move" else "Roll"))
+        pickers = [m for m in stage.private(wait.player, stage.thread) if m.id not in old and m.components]
+        while wait.kind == "move" and pickers and stage.table().waiting[0] == wait:
+            before = labels(picker := pickers[0]), picker.content
+            await self.act(member.click(picker, label="Confirm" if "Confirm" in before[0] else before[0][0]))
+            if stage.table().waiting[0] == wait and (labels(picker), picker.content) == before:
+                return
+
+    async def type(self, who, text):
+        command, options = self.stage.parse(text)
+        await self.act(self.stage.member(who).slash(self.stage.lobby, command, **options))
+
+    async def report(self):
+        message = await self.stage.member("bo").send(self.stage.lobby, "rude")
+        await self.act(self.stage.member("ann").context_menu(self.stage.lobby, REPORT, message))
+
+    async def act(self, acting):
+        known = len(self.exchanges)
+        await acting
+        await until(lambda: len(self.exchanges) > known, _PATIENCE)
+        await until(lambda: all(t.done() or t in self.faults.unanswered for t in self.exchanges), _PATIENCE)
+
+
+def _noting(tasks, method):
+    async def noted(*args):
+        tasks.add(asyncio.current_task())
+        return await method(*args)
+
+    return noted
+
+
+async def evening_with(kind="", fault=""):
+    """Raises if a table froze without a word, or stayed frozen."""
+    with tempfile.TemporaryDirectory() as folder:
+        config = config_for(folder, clocks=CLOCKS, limits={"commands_a_minute": 100_000})
+        async with discord_stage(config) as stage:
+            evening = Evening(stage, kind, fault)
+            evening.faults.kinds.clear()
+            with (
+                patch.object(Exchange, "run", _noting(evening.exchanges, Exchange.run)),
+                patch.object(DiscordService, "deliver", _noting(evening.deliveries, DiscordService.deliver)),
+            ):
+                await evening.play()
+    return evening
+
+
+async def main(only=""):
+    logging.disable(logging.WARNING)
+    kinds, outcomes = [kind for kind in (await evening_with()).faults.kinds if only in kind], Counter()
+    for kind in kinds:
+        row = {}
+        for fault in FAULTS:
+            try:
+                evening = await evening_with(kind, fault)
+                outcome = "not met" if not evening.faults.hits else "told" if evening.stalls else "went on"
+            except Exception:
+                logging.exception("%s, refused with %s", kind, fault)
+                outcome = "FAILED"
+            row.setdefault(outcome, []).append(fault)
+            outcomes[outcome] += 1
+        print(
+            f"{kind}: " + "; ".join(f"{what} ({', '.join(faults)})" for what, faults in row.items()),
+            flush=True,
+        )
+    print(f"{len(kinds)} kinds of request, {len(FAULTS)} faults: {dict(outcomes)}")
+    return bool(outcomes["FAILED"] or outcomes["not met"])
+
+
+if __name__ == "__main__":
+    sys.exit(asyncio.run(main(*sys.argv[1:])))
