@@ -209,6 +209,8 @@ def game_with(table: Table, player: str) -> Game:
 
 def team_game(table: Table, player: str) -> Game:
     """The game in progress, if this player may read its team's chat. Sitting out does not end that."""
+    if table.game and player == table.game.partner:
+        raise Refusal("That is for the team, and you are the box's partner. Your `/suggest` reaches the box.")
     if table.game is None or player not in table.team:
         raise Refusal("That is for the team, during a chouette's game.")
     return table.game

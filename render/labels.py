@@ -59,7 +59,7 @@ def cube_state(cube: CubeFace) -> str:
     """A chouette cube's state in a word or two, to stand by its member's name."""
     points = "" if cube.points is None else f" {signed(cube.points)}"
     if cube.settled:
-        return f"settled{points}"
+        return f"{'won' if cube.points > 0 else 'paid'} {abs(cube.points)}" if cube.points else "settled"
     if cube.open_offer == "resignation":
         return f"box resigns{points}" if (cube.points or 0) > 0 else f"resigns{points}"
     if cube.open_offer == "settlement":
@@ -77,23 +77,40 @@ def standing(sitter: Sitter) -> str:
 
 
 def offers(scene: Scene) -> list[str]:
-    """A line for each kind of offer that waits for its answer: "Double to 2: Bo, Cy"."""
-    kinds: dict[Offer, list[tuple[str, CubeFace]]] = {}
+    """A line for each kind of offer that waits for its answer: "Bo, Cy: take the double to 2, or pay 1"."""
+    alike: dict[tuple[Offer, int], list[tuple[str, CubeFace]]] = {}
     for sitter in scene.team:
-        if sitter.cube and (kind := sitter.cube.open_offer):
-            kinds.setdefault(kind, []).append((shortened(name(sitter.name), 12), sitter.cube))
-    return [_offer(scene, kind.title(), cubes) for kind, cubes in kinds.items()]
+        if (cube := sitter.cube) and (kind := cube.open_offer):
+            alike.setdefault((kind, cube.value * cube.turned), []).append((_short(sitter), cube))
+    return [
+        _double(scene, kind, value, [who for who, _ in cubes])
+        if value
+        else _ending(scene, kind.title(), cubes)
+        for (kind, value), cubes in alike.items()
+    ]
 
 
-def _offer(scene: Scene, kind: str, cubes: list[tuple[str, CubeFace]]) -> str:
+def _short(sitter: Sitter) -> str:
+    return shortened(name(sitter.name), 12)
+
+
+def _double(scene: Scene, kind: Offer, value: int, members: list[str]) -> str:
+    if not scene.crew:
+        return f"{kind.title()} to {2 * value} · a drop pays {value}"
+    terms = f"to {2 * value}, or pay {value}"
+    if (scene.turn == 0) != (kind == "beaver"):  # a beaver is the one double that is made off turn
+        who = "The team" if len(members) == len(scene.team) else ", ".join(members)
+        return f"{who}: take the {kind} {terms}"
+    box = _short(scene.sitters[0])
+    if len(members) == 1:
+        return f"{box}: take {members[0]}'s {kind} {terms}"
+    return f"{box}: take {len(members)} {kind}s {terms} each"
+
+
+def _ending(scene: Scene, kind: str, cubes: list[tuple[str, CubeFace]]) -> str:
     member, first = cubes[0]
-    if first.turned:
-        if any(cube.shown != first.shown for _, cube in cubes):
-            return f"{kind}: " + ", ".join(f"{who} to {cube.shown}" for who, cube in cubes)
-        whose = "every cube" if len(cubes) == len(scene.team) else ", ".join(who for who, _ in cubes)
-        return f"{kind} to {first.shown}" + (f": {whose}" if scene.crew else "")
     if len(cubes) == 1 and first.points:
-        box = shortened(name(scene.sitters[0].name), 12)
+        box = _short(scene.sitters[0])
         winner, loser = (member, box) if first.points > 0 else (box, member)
         return f"{kind} offered: {winner} wins {abs(first.points)} from {loser}"
     shares = (who if cube.points is None else f"{who} {signed(cube.points)}" for who, cube in cubes)

@@ -31,8 +31,9 @@ def began(facts: TableFacts, game: Game) -> list[Told]:
     rolls = [entry for entry in game.log if isinstance(entry, Roll)]
     box, captain, *crew = (strong(facts.name(player)) for player in (game.box, *game.team))
     lines = [line(f"Game {game.id} has begun.")]
-    if seating := [line(f"{facts.name(r.roller)} {r.dice[0]}") for r in rolls if r.kind == "seating"]:
-        lines.append(line("Seating roll: ", listed(seating, ", "), "."))
+    if rolls[0].kind == "seating":
+        seating = (f"{facts.name(player)} {_seating_dice(rolls, player)}" for player in game.order)
+        lines.append(line(f"Seating roll: {', '.join(seating)}."))
     if not facts.table.options.head_to_head:
         partner = line(", with ", strong(facts.name(game.partner)), " as partner") if game.partner else ""
         others = line(". Crew: ", listed(crew)) if crew else ""
@@ -78,6 +79,12 @@ def new_captain(facts: TableFacts, game: Game) -> Told:
 def undone(facts: TableFacts, player: str) -> Told:
     words = line(strong(facts.name(player)), " took a decision back.")
     return told(line(words, " The same dice will come again."), _bare(words).removesuffix("."))
+
+
+def _seating_dice(rolls: Sequence[Roll], player: str) -> str:
+    return " then ".join(
+        str(roll.dice[0]) for roll in rolls if (roll.kind, roll.roller) == ("seating", player)
+    )
 
 
 def _moved(who: Line, name: str, move: Move, game: Game) -> Told:

@@ -7,11 +7,14 @@ from engine.analysis import evaluator
 from engine.analysis.practice import (
     LEVELS,
     accepts_resignation,
+    accepts_settlement,
     answer_double,
     choose_play,
     gammon_risk,
+    raccoons,
     should_double,
     takes_beaver,
+    takes_raccoon,
 )
 from engine.board import START
 from engine.plays import legal_plays
@@ -82,6 +85,21 @@ def test_a_beaver_is_taken_unless_the_game_is_nearly_lost():
     beavered = Position(START, cube=2, owner="opponent", doubled=True, beavers=True)
     assert takes_beaver(beavered, "champion", 0)
     assert not takes_beaver(replace(beavered, board=LONG_SHOT), "champion", 0)
+
+
+def test_the_favourite_raccoons_and_the_underdog_takes_it_with_one_chance_in_four():
+    beavered = Position(LAST_ROLL, cube=2, owner="opponent", doubled=True, beavers=True)
+    assert raccoons(beavered, "champion", 0)
+    assert not raccoons(replace(beavered, board=LONG_SHOT), "champion", 0)
+    assert takes_raccoon(replace(beavered, cube=4), "champion", 0)
+    assert not takes_raccoon(replace(beavered, cube=4, board=CLOSED_OUT), "champion", 0)
+
+
+def test_a_settlement_is_accepted_up_to_what_playing_on_would_cost():
+    """On a cube of 8, 26 wins of 36 are worth 3.56 points, and 4 wins cost 6.22."""
+    favourite, underdog = (Position(each, cube=8, owner="opponent") for each in (LAST_ROLL, LONG_SHOT))
+    assert [accepts_settlement(favourite, points) for points in (3, 4)] == [True, False]
+    assert [accepts_settlement(underdog, points) for points in (-7, -6)] == [True, False]
 
 
 @pytest.mark.parametrize("dice", [None, (2, 1)])

@@ -79,6 +79,8 @@ HOUSE_RULES = replace(
         Sitter("Gus", "partner", 2),
         Sitter("Hal", "out", -3),
     ),
+    board=CHOUETTE.seen_by(0),
+    turn=0,
     headline="Ann to answer",
     dice=None,
     seen_from=0,

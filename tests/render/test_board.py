@@ -164,9 +164,13 @@ def test_the_picture_alone_tells_what_happened_who_owes_what_and_what_to_type():
         (32, Ink.TEXT): ("Bo cannot move", "Ann ran out of time", "Gus"),
         (34, Ink.GOLD): ("13:47",),
         (28, Ink.TEXT): ("6 d 4 h",),
-        (28, Ink.MUTED): ("box's partner", "sits out", "settled −2"),
+        (28, Ink.MUTED): ("box's partner", "sits out", "paid 2"),
         (28, Ink.GOLD): ("may double", "beaver", "raccoon", "settle for +3?"),
-        (38, Ink.BLACK): ("Beaver to 8: Bo", "Raccoon to 16: Dee", "Fay wins 3 from Ann"),
+        (38, Ink.BLACK): (
+            "Ann: take Bo's beaver to 8, or pay 4",
+            "Dee: take the raccoon to 16, or pay 8",
+            "Fay wins 3 from Ann",
+        ),
         (38, Ink.GAIN): ("Type !take or !drop",),
     }
     for (size, ink), phrases in expected.items():

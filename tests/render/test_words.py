@@ -54,7 +54,7 @@ def test_the_widest_scene_fits_the_alt_text_and_the_terminal(name):
     assert read_board(description) == spread
     assert description.count("score") == 8
     lines = printed(scene).splitlines()
-    assert len(lines) <= 18
+    assert len(lines) <= 19
     assert max(map(cell_len, lines)) < 80
     assert not re.search("[\x00\x1b\u202e]", description + "".join(lines))
 
@@ -64,7 +64,7 @@ def test_words_and_terminal_tell_what_the_picture_does(tell):
     told = tell(replace(HOUSE_RULES, mistake="Blunder"))
     for part in (
         *("Table 3", "60 s to answer", "6-6: Bo cannot move", "Ann ran out of time", "Type !take or !drop"),
-        *("Beaver to 8: Bo", "Raccoon to 16: Dee", "Fay wins 3 from Ann", "may double", "Blunder"),
+        *("take Bo's beaver to 8", "Raccoon to 16: Dee", "Fay wins 3 from Ann", "may double", "Blunder"),
         *("box's partner", "sits out", "13:47", "6 d 4 h", "away until 3 Jan"),
     ):
         assert part in told
@@ -74,6 +74,7 @@ def test_words_and_terminal_tell_what_the_picture_does(tell):
 
 
 DOUBLED, CENTRED = CubeFace(1, "centre", offered=True), CubeFace(1, "centre")
+BEAVERED = CubeFace(2, "member", offered=True, offer="beaver")
 RESIGNED = replace(DOUBLED, offer="resignation", points=-2)
 
 
@@ -81,19 +82,24 @@ RESIGNED = replace(DOUBLED, offer="resignation", points=-2)
     ("cubes", "lines"),
     [
         ((CENTRED, replace(DOUBLED, settled=True)), []),
-        ((DOUBLED,), ["Double to 2"]),
-        ((DOUBLED, DOUBLED), ["Double to 2: every cube"]),
-        ((DOUBLED, CENTRED, DOUBLED), ["Double to 2: Bo, Dee"]),
-        ((DOUBLED, replace(DOUBLED, value=2)), ["Double: Bo to 2, Cy to 4"]),
+        ((DOUBLED,), ["Double to 2 · a drop pays 1"]),
+        ((DOUBLED, DOUBLED), ["The team: take the double to 2, or pay 1"]),
+        ((DOUBLED, CENTRED, DOUBLED), ["Bo, Dee: take the double to 2, or pay 1"]),
+        ((BEAVERED, CENTRED), ["Ann: take Bo's beaver to 4, or pay 2"]),
+        ((BEAVERED, BEAVERED), ["Ann: take 2 beavers to 4, or pay 2 each"]),
+        (
+            (DOUBLED, replace(DOUBLED, value=2)),
+            ["Bo: take the double to 2, or pay 1", "Cy: take the double to 4, or pay 2"],
+        ),
         ((RESIGNED,), ["Resignation offered: Ann wins 2 from Bo"]),
         ((RESIGNED, replace(RESIGNED, points=-4)), ["Resignation offered: Bo −2, Cy −4"]),
         ((CENTRED, replace(RESIGNED, offer="settlement", points=0)), ["Settlement offered: Cy 0"]),
     ],
 )
-def test_an_offer_names_its_cubes_and_what_they_would_be_worth(cubes, lines):
+def test_an_offer_says_who_owes_the_answer_and_what_is_at_stake(cubes, lines):
     box, *team = CHOUETTE.sitters
     sitters = (box, *(replace(sitter, cube=cube) for sitter, cube in zip(team, cubes, strict=False)))
-    assert labels.offers(replace(CHOUETTE, sitters=sitters)) == lines
+    assert labels.offers(replace(CHOUETTE, sitters=sitters, turn=0)) == lines
 
 
 def test_of_much_news_the_latest_is_told_and_the_rest_counted():
