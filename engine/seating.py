@@ -70,7 +70,12 @@ def sit_out(table: Table, player: str, out: bool = True) -> Table:
         raise Refusal("You are sitting out the next game already." if out else "You are not sitting out.")
     table = table.with_seat(player, sits_out=out)
     if out and table.short:
-        raise Refusal(f"It takes {table.fewest} to play, so the next game needs you. The host can `/pause`.")
+        why = (
+            f"It takes {table.fewest} to play"
+            if len(table.next_order) < table.fewest
+            else "Bots do not play alone"
+        )
+        raise Refusal(f"{why}, so the next game needs you. The host can `/pause`.")
     return table.telling(Said(player, "sit out" if out else "sit in"))
 
 
@@ -80,6 +85,10 @@ def start(table: Table, spare: Seal) -> Table:
         if table.then == "go on":
             raise Refusal("The table has started already.")
         return replace(table, then="go on")
+    if len(table.next_order) >= table.fewest and table.short:
+        raise Refusal(
+            "Every member is sitting out, and bots do not play alone. `/sitout off` joins the game."
+        )
     if table.short:
         advice = " Two can play at a head-to-head table." * (len(table.next_order) == 2)
         advice += " Whoever is sitting out does not count." * any(seat.sits_out for seat in table.seats)

@@ -160,8 +160,8 @@ class Table:
 
     @property
     def short(self) -> bool:
-        """Whether too few would play the next game."""
-        return len(self.next_order) < self.fewest
+        """Whether too few would play the next game. Bots alone are: its dice need a member's seed."""
+        return len(self.next_order) < self.fewest or set(self.next_order).isdisjoint(self.members)
 
     @property
     def has_room(self) -> bool:

@@ -27,9 +27,7 @@ def add_bot(state: TableState, level: Level) -> TableState:
 def is_kept(ended: Ended) -> bool:
     """A practice game that its members left before deciding anything is not worth a record."""
     members = [seed.member for seed in ended.game.seeds.players]
-    return (
-        ended.rated or not members or not all(walked_out(record.of(ended.game), member) for member in members)
-    )
+    return ended.rated or not all(walked_out(record.of(ended.game), member) for member in members)
 
 
 async def decide(pool: Pool, table: Table, wait: Wait, noise: int) -> Callable[[Table], Table]:

@@ -88,9 +88,9 @@ def last_turn(facts: TableFacts, ended: Ended, before: Game) -> Message:
     return Message((line(strong(headline), "."),), picture=picture)
 
 
-def _winner(game: Game) -> str | None:
+def _winner(game: Game) -> str:
     """The member who did best. A practice bot is never given the view."""
-    return max((seed.member for seed in game.seeds.players), key=game.points.__getitem__, default=None)
+    return max((seed.member for seed in game.seeds.players), key=game.points.__getitem__)
 
 
 def _outcome(facts: TableFacts, game: Game, before: Game) -> str:

@@ -172,6 +172,17 @@ async def test_one_who_sits_out_is_on_the_board_and_comes_back_last(club):
     assert club.table().order == (fourth, box, captain, third)
 
 
+async def test_practice_bots_are_never_left_to_play_a_game_alone(club):
+    for text in ("/open", "/addbot", "/addbot", "/addbot"):
+        await club.do("ann", text)
+    assert "Bots do not play alone" in await club.refused("ann", "/sitout")
+    await club.do("bo", "/sit")
+    await club.do("ann", "/sitout")
+    await club.do("bo", "/leave")
+
+    assert "/sitout off" in await club.refused("ann", "/start")
+
+
 async def test_practice_bots_answer_a_beaver_a_raccoon_and_a_settlement(club):
     for text in ("/open head-to-head beavers:on raccoons:on settle:on", "/addbot champion", "/start"):
         await club.do("ann", text)
@@ -213,8 +224,12 @@ async def test_neither_box_nor_partner_is_ever_sent_the_teams_chat(tmp_path, cap
             name, text = random.choices(
                 [
                     next_command(table),
-                    (name, "/team psst"),
+                    (
+                        random.choice([name, *(cube.member for cube in table.cubes if cube.value > 1)]),
+                        "/team psst",
+                    ),
                     (name, "/suggest #1"),
+                    (table.mover, "/double"),
                     (random.choice([name, *sorted(sides[table.game])]), "/suggestions"),
                     (
                         name,
@@ -223,7 +238,7 @@ async def test_neither_box_nor_partner_is_ever_sent_the_teams_chat(tmp_path, cap
                     (name, random.choice(["/sitout", "/leave confirm", "/sit", "/sit", "/sit"])),
                     (table.box, "/resign backgammon"),
                 ],
-                [10, 5, 6, 5, 4, 2, 1],
+                [12, 5, 6, 2, 5, 3, 2, 1],
             )[0]
             if (reply := await club.say(name, text)).message:
                 assert "went wrong" not in reply.message.text()

@@ -151,16 +151,6 @@ async def test_a_practice_game_is_kept_only_if_something_was_decided(club):
     assert game in await club.do("ann", "/games")
 
 
-async def test_bots_play_on_while_the_only_member_sits_out(club):
-    for text in ("/open", "/addbot beginner", "/addbot beginner", "/start", "/sitout"):
-        await club.do("ann", text)
-
-    await club.play_until()
-
-    assert club.runner().table.sheet.games == 2
-    assert club.table().order[-1] == "ann"
-
-
 async def test_the_captain_is_told_once_a_roll_that_a_suggestion_waits(club):
     _, captain, *crew = await club.start("ann", "bo", "cy", "di")
     await club.play_until(captain, "move")

@@ -64,7 +64,13 @@ def test_words_and_terminal_tell_what_the_picture_does(tell):
     told = tell(replace(HOUSE_RULES, mistake="Blunder"))
     for part in (
         *("Table 3", "60 s to answer", "6-6: Bo cannot move", "Ann ran out of time", "Type !take or !drop"),
-        *("take Bo's beaver to 8", "Raccoon to 16: Dee", "Fay wins 3 from Ann", "may double", "Blunder"),
+        *(
+            "take Bo's beaver to 8",
+            "Dee: take the raccoon to 16",
+            "Fay wins 3 from Ann",
+            "may double",
+            "Blunder",
+        ),
         *("box's partner", "sits out", "13:47", "6 d 4 h", "away until 3 Jan"),
     ):
         assert part in told
