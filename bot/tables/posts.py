@@ -45,7 +45,7 @@ _MOST_UNTOLD_MOVES = 2  # when practice bots play each other, those who watch se
 class PostWriter:
     """Goes through one change's news, and leaves `posts` and the `state` to store."""
 
-    def __init__(self, club: str, state: TableState, clocks: TableClocks | None = None) -> None:
+    def __init__(self, club: str, state: TableState, clocks: TableClocks) -> None:
         self.state, self._clocks = state, clocks
         self.posts: list[Post] = []
         self._club, self._view = club, view(state)
@@ -66,7 +66,7 @@ class PostWriter:
             self._add(game_words.new_captain(self.state, table.game))
         if not self.state.shown and self._worth_showing():
             # The board, with its choices, is to be the last thing at the table.
-            board = turn_words.turn(self.state, self._clocks.left(self.state) if self._clocks else None)
+            board = turn_words.turn(self.state, self._clocks.left(self.state))
             self._post_turn(replace(board, lines=self._take_notes()))
         if any(isinstance(item, Suggestion | Advised) for item in news):
             self._point_to_advice(before)
@@ -155,7 +155,7 @@ class PostWriter:
 
     def _end(self, ended: Ended) -> None:
         self._post_notes()
-        pause = self._clocks.settings().between_games_seconds if self._clocks else 0
+        pause = self._clocks.settings().between_games_seconds
         self._post_turn(turn_words.last_turn(self.state, ended, self._games[-2]))
         if practice.is_kept(ended):
             self._post(result_words.result(self.state, ended, pause), to="table")

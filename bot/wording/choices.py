@@ -6,11 +6,12 @@ from bot.chat.message import Choice, Line, Span, counted, line, listed, prose
 from bot.wording.facts import TableFacts
 from engine import consulting
 from engine.cubes import BOX, TEAM, Cube
-from engine.events import Double, Resign, Settle
+from engine.events import Double, Resign, Roll, Settle
 from engine.game import Game
 from engine.waiting import Wait, turn_of, waiting
 
 SOME = "some"  # in place of names, /double asks whom
+_ASIDES = ("suggestions", "hint", "undo")  # they decide nothing, so the picture does not name them
 
 
 def choices(facts: TableFacts, game: Game) -> Iterator[Choice]:
@@ -31,11 +32,15 @@ def choices(facts: TableFacts, game: Game) -> Iterator[Choice]:
     if not game.offers and any(map(game.may_settle, members)):
         yield Choice("Settle", "settle", decision=now)
     yield from _answers(facts, game, [wait for wait in waits if wait.cube])
+    if facts.tutor and waits:
+        yield Choice("Hint", "hint")
+        if any(not isinstance(entry, Roll) and entry.by in members and not entry.auto for entry in game.log):
+            yield Choice("Undo", "undo")
 
 
 def how(offered: Sequence[Choice]) -> Line:
     """Short enough for the picture's last line."""
-    commands = dict.fromkeys(choice.command for choice in offered if choice.command != "suggestions")
+    commands = dict.fromkeys(choice.command for choice in offered if choice.command not in _ASIDES)
     if not commands:
         return ()
     if "move" in commands:

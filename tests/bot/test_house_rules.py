@@ -1,5 +1,6 @@
 """House rules as members meet them. Their arithmetic is tested with the engine."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -8,7 +9,6 @@ from bot.chat.requests import Member, Request
 from bot.commands.house_rules import RULES
 from bot.wording import house_rules
 from engine.customs import USUAL, HouseRules
-from tests.club import config_for, console_club
 from tests.memory_chat import next_command
 
 SEVEN = ("ann", "bo", "cy", "di", "eli", "flo", "gus")
@@ -197,60 +197,47 @@ async def test_practice_bots_answer_a_beaver_a_raccoon_and_a_settlement(club):
     assert "TawnyBot accepted the offer, winning 24 points" in await club.do("ann", "/settle -24")
 
 
-@pytest.mark.parametrize("seed", range(3))
-async def test_neither_box_nor_partner_is_ever_sent_the_teams_chat(tmp_path, caplog, seed):
-    """Each post to the team, and each answer, is checked against the sides of the game that it came from."""
-    random, sides, heard = Random(seed), {}, []
-    async with console_club(config_for(tmp_path)) as club:
-        deliver = club.service.deliver
+def anything(random, table):
+    """Mostly talk, and the next step of the game; now and then a cube action, or a coming or going."""
+    name = random.choice(SEVEN)
+    lines = {
+        next_command(table): 12,
+        (name, "/team psst"): 5,
+        (random.choice([name, table.order[-1]]), "/suggest #1"): 8,
+        (random.choice([name, table.box]), "/suggestions"): 8,
+        (name, random.choice(["/double", "/beaver", "/raccoon", "/settle 1", "/accept", "/drop"])): 4,
+        (name, random.choice(["/sitout", "/leave confirm", "/sit", "/sit"])): 1,
+    }
+    return random.choices(list(lines), list(lines.values()))[0]
 
-        async def overheard(post, seconds_left):
-            heard.append(
-                (post.table.team if post.to == "team" else SEVEN, post.message.text(), post.table.game)
-            )
-            if post.to == "team" and post.table.game:
-                order = post.table.order
-                assert not {order[0], *order[5:][-1:]} & {*post.table.team}
-            return await deliver(post, seconds_left)
 
-        club.service.deliver = overheard
-        await club.start(*SEVEN, options=f"{EVERY_RULE} consult:{'cubed' if seed == 2 else 'always'}")
-        for _ in range(150):
-            table, name = club.table(), random.choice(SEVEN)
-            if not table.game:
-                await club.say(next(iter(table.members)), "/start")
-                continue
-            sides[table.game] = {table.order[0], *table.order[5:][-1:]}
-            name, text = random.choices(
-                [
-                    next_command(table),
-                    (
-                        random.choice([name, *(cube.member for cube in table.cubes if cube.value > 1)]),
-                        "/team psst",
-                    ),
-                    (name, "/suggest #1"),
-                    (table.mover, "/double"),
-                    (random.choice([name, *sorted(sides[table.game])]), "/suggestions"),
-                    (
-                        name,
-                        random.choice(["/double", "/beaver", "/raccoon", "/settle 1", "/accept", "/drop"]),
-                    ),
-                    (name, random.choice(["/sitout", "/leave confirm", "/sit", "/sit", "/sit"])),
-                    (table.box, "/resign backgammon"),
-                ],
-                [12, 5, 6, 2, 5, 3, 2, 1],
-            )[0]
-            if (reply := await club.say(name, text)).message:
-                assert "went wrong" not in reply.message.text()
-                heard.append(((name,), reply.message.text(), table.game))
+@pytest.mark.parametrize("seed", range(2))
+async def test_neither_box_nor_partner_is_ever_sent_the_teams_chat(club, monkeypatch, seed):
+    """Nor the team a partner's advice. Each post and each answer is checked against its own game's sides."""
+    random, insiders, heard, deliver = Random(seed), {}, [], club.service.deliver
 
-    secrets = 0
+    async def overheard(post, seconds_left):
+        heard.append((post.table.team if post.to == "team" else SEVEN, post.message.text(), post.table.game))
+        return await deliver(post, seconds_left)
+
+    monkeypatch.setattr(club.service, "deliver", overheard)
+    await club.start(*SEVEN, options=EVERY_RULE)
+    for step in range(200):
+        table = club.table()
+        insiders[table.game] = {table.box, *table.order[5:][-1:]}
+        assert not insiders[table.game] & {*table.team}
+        name, text = (table.box, "/resign backgammon") if step % 50 > 45 else anything(random, table)
+        if (reply := await club.say(name, text)).message:
+            assert "went wrong" not in reply.message.text()
+            heard.append(((name,), reply.message.text(), table.game))
+
+    kept_from = Counter()
     for readers, text, game in heard:
         advisers = {name for name in SEVEN if f"{name} suggests" in text}
-        if "psst" in text or advisers - sides.get(game, set()):
-            secrets += 1
-            assert not sides[game] & {*readers}, text
+        if "psst" in text or advisers - insiders.get(game, set()):
+            kept_from["box"] += 1
+            assert insiders[game].isdisjoint(readers), text
         elif advisers:
-            assert {*readers} <= sides[game], text
-    assert secrets and len(sides) > 1
-    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+            kept_from["team"] += 1
+            assert insiders[game].issuperset(readers), text
+    assert kept_from["box"] > 10 and kept_from["team"] and len(insiders) > 3

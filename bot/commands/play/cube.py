@@ -6,6 +6,7 @@ from bot.commands import command
 from bot.commands.arguments import SWITCH, Argument
 from bot.commands.play import naming
 from bot.commands.play.deciding import WHOSE, answer, check_fresh, decide
+from bot.study.tutor import Tutor
 from bot.tables.state import TableState
 from bot.wording.choices import SOME
 from engine import turns
@@ -23,7 +24,7 @@ from engine.waiting import turn_of
     short=("x",),
     cost=None,
 )
-async def double(call: Call, member: str = "all") -> Message | None:
+async def double(call: Call, member: str = "all", *, tutor: Tutor) -> Message | None:
     first, _, picked = member.partition(" ")
     if first == SOME:
         return _pick_cubes(call, picked)
@@ -33,24 +34,24 @@ async def double(call: Call, member: str = "all") -> Message | None:
         cubes = [] if member.lower() == "all" else _named_cubes(state, game, call.member.id, member)
         return turns.double(state.table, call.member.id, seconds, cubes)
 
-    return await decide(call, act, ("window",))
+    return await decide(call, act, ("window",), tutor)
 
 
 @command("take", "play", "Take a double, and own the cube.", WHOSE, short=("t",), cost=None)
-async def take(call: Call, member: str | None = None) -> Message | None:
-    return await answer(call, "take", member)
+async def take(call: Call, member: str | None = None, *, tutor: Tutor) -> Message | None:
+    return await answer(call, "take", member, tutor)
 
 
 @command("drop", "play", "Drop a double, and pay the cube's value.", WHOSE, short=("pass",), cost=None)
-async def drop(call: Call, member: str | None = None) -> Message | None:
-    return await answer(call, "drop", member)
+async def drop(call: Call, member: str | None = None, *, tutor: Tutor) -> Message | None:
+    return await answer(call, "drop", member, tutor)
 
 
 @command(
     "beaver", "play", "Take and redouble at once, keeping the cube, if the table allows.", WHOSE, cost=None
 )
-async def beaver(call: Call, member: str | None = None) -> Message | None:
-    return await answer(call, "beaver", member)
+async def beaver(call: Call, member: str | None = None, *, tutor: Tutor) -> Message | None:
+    return await answer(call, "beaver", member, tutor)
 
 
 @command("raccoon", "play", "Answer a beaver by doubling once more, if the table allows.", WHOSE, cost=None)

@@ -8,6 +8,7 @@ from bot.clubs.call import Call
 from bot.commands.arguments import Argument
 from bot.commands.lobby import slow
 from bot.commands.play import naming
+from bot.study.tutor import Tutor
 from bot.tables.runner import Runner
 from bot.tables.state import TableState
 from bot.wording.choices import decision_for_all
@@ -23,7 +24,9 @@ Act = Callable[[TableState, float | None], Table]  # is given the member's think
 WHOSE = Argument("member", "For a box that owes several answers: whose cube, or all", "member")
 
 
-async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Message | None:
+async def decide(
+    call: Call, act: Act, answers: tuple[str, ...] = (), tutor: Tutor | None = None
+) -> Message | None:
     """`answers` are the kinds of decision that the command can be meant for."""
     runner, member = call.own_table(), call.member.id
     came_by_next = member in runner.state.shown_next
@@ -46,15 +49,19 @@ async def decide(call: Call, act: Act, answers: tuple[str, ...] = ()) -> Message
             raise Refusal(f"{refusal}{awaited}") from None
         return state.at(table)
 
+    if tutor:
+        await tutor.check(call, runner, step)
     await call.change(runner, step)
     return _what_next(call, runner, came_by_next) if runner.state.slow else None
 
 
-async def answer(call: Call, reply: turns.Reply, whose: str | None) -> Message | None:
+async def answer(
+    call: Call, reply: turns.Reply, whose: str | None, tutor: Tutor | None = None
+) -> Message | None:
     def act(state: TableState, seconds: float | None) -> Table:
         return turns.answer(state.table, call.member.id, reply, _cubes(call, state, reply, whose), seconds)
 
-    return await decide(call, act, ("cube", "resignation", "settlement"))
+    return await decide(call, act, ("cube", "resignation", "settlement"), tutor)
 
 
 def _cubes(call: Call, state: TableState, reply: turns.Reply, whose: str | None) -> list[str]:

@@ -5,8 +5,8 @@ from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.play import naming
-from bot.commands.play.checkers import PLAY, picked
 from bot.commands.play.deciding import check_fresh, decide
+from bot.commands.play.moving import PLAY, picked
 from bot.tables.state import TableState
 from bot.wording import team as words
 from engine import turns
