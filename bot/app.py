@@ -142,8 +142,7 @@ class App:
 
     def _published(self, club: str, outcome: Outcome) -> None:
         self.organiser.heard(club, outcome)
-        if outcome.results.games:
-            self.measuring.wake()
+        self.measuring.heard(club, outcome.results)
 
 
 @contextlib.asynccontextmanager

@@ -127,6 +127,8 @@ class Console(_Section):
 
 
 class FairPlay(_Section):
+    """One more rule for a flag, which holds only if a key is set."""
+
     flag_below_pr: float = Field(default=2.5, gt=0, le=100)
     flag_decisions: int = Field(default=300, ge=1, le=5000)
 

@@ -140,7 +140,7 @@ async def _erase_closed_matters(connection: AsyncConnection, club: int, member: 
         select(reports.c.number).where(dismissed)
     )
     await connection.execute(delete(complaints).where(about))
-    blank = dict.fromkeys(("message_id", "link", "author", "author_name", "text"), "")
+    blank = dict.fromkeys(("message_id", "link", "author", "author_name", "text", "game"), "")
     await connection.execute(update(reports).where(dismissed).values(blank))
     await connection.execute(update(reports).where(theirs).values(author_name=""))
 

@@ -49,7 +49,11 @@ async def _findings(config: "Config", channel: str | None) -> AsyncIterator["Fin
 
     world = World()
     yield Finding("The config is in order.")
-    yield checks.of_backups(config.backup, world.time.now())
+    for finding in (
+        *checks.of_fair_play(config.fair_play),
+        checks.of_backups(config.backup, world.time.now()),
+    ):
+        yield finding
     try:
         processor.check()
         services = configured(config, world)

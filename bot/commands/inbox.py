@@ -14,6 +14,7 @@ from bot.clubs import table_meant
 from bot.clubs.directory import Directory
 from bot.commands import completion, picker
 from bot.commands.dispatcher import Dispatcher
+from bot.commands.study.learning import open_position
 from bot.competitions.organiser import Organiser
 from bot.delivery.drawing import Drawing
 from bot.delivery.outbox import Outbox
@@ -43,7 +44,11 @@ class Inbox:
 
     async def pick(self, request: Request) -> Picker:
         club = await self._directory.club(request.club)
-        shown = picker.picker(table_meant.own(club.tables, request.member.id, request.table).state, request)
+        if request.command in ("quiz", "daily"):
+            shown = picker.of_position(*await open_position(club, request), request)
+        else:
+            runner = table_meant.own(club.tables, request.member.id, request.table)
+            shown = picker.picker(runner.state, request)
         return replace(shown, message=await self._drawing.illustrate(shown.message, self._service))
 
     def connected(self) -> None:

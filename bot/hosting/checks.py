@@ -6,7 +6,7 @@ import humanize
 
 from bot.chat.service import Finding
 from bot.chat.settings import Settings
-from bot.config import Backup, Config
+from bot.config import Backup, Config, FairPlay
 from bot.delivery.outbox import stored_post
 from bot.fair_play.game_figures import GameFigures
 from bot.hosting import backups
@@ -48,3 +48,12 @@ def of_backups(settings: Backup | None, now: float) -> Finding:
     if backups.seconds_until_due(settings, now) < -HOUR:
         return Finding(f"{newest} The next is overdue: is the bot running? Its log says why.", warning=True)
     return Finding(newest)
+
+
+def of_fair_play(rule: FairPlay) -> list[Finding]:
+    cost = (
+        f"[fair_play] is set, so a PR below {rule.flag_below_pr:g} over {rule.flag_decisions:,} decisions"
+        " raises a flag too. At 2.5 over 300, that flags about one honest PR 5 player in six, and half of"
+        " those at PR 4. Remove both keys to keep only the flags that spare them."
+    )
+    return [Finding(cost, warning=True)] if rule.model_fields_set else []
