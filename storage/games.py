@@ -1,5 +1,6 @@
 """Finished games, as records. Lists pass over a damaged one, and asking for it by name is refused."""
 
+import asyncio
 import contextlib
 import logging
 from collections import Counter
@@ -195,7 +196,7 @@ async def _first(
     seen = 0
     while wanted := limit - len(found):
         rows = (await connection.execute(query.offset(seen).limit(wanted))).all()
-        found += filter(counts, readable(rows))
+        found += filter(counts, await asyncio.to_thread(readable, rows))  # a record takes a millisecond
         seen += len(rows)
         if len(rows) < wanted:
             break

@@ -1,6 +1,6 @@
 """What is said about the solitaire: a run, as it goes."""
 
-from bot.chat.message import Choice, File, Line, Message, Span, code, counted, line, prose, strong
+from bot.chat.message import Choice, File, Line, Message, code, counted, line, prose, strong
 from bot.wording.strategy import rolled, sized, stacks, written
 from engine.blots.run import Run, Turn
 from engine.blots.solver import Solution
@@ -8,8 +8,8 @@ from render import track
 from storage.blots import Tally
 
 _RULES = (
-    "Play both dice forward, and doubles four times. A man left alone on a point ends the run."
-    " You score the turns that you survive."
+    "Move your men forward by both dice, and doubles four times. A man left alone on a point is a blot, and"
+    " ends the run. You score the turns that you survive."
 )
 _MOST_TURNS_SHOWN = 10
 
@@ -23,11 +23,11 @@ def sealed(run: Run) -> Message:
     lines = (
         line(strong("Leave no blot"), f" with {sized(run.puzzle)}."),
         line(_RULES),
-        _commitment(run),
     )
     prompt = prose("`/blots roll` starts. `/blots faces:6` or `/blots men:4` changes the puzzle.")
+    choices = (_start(run, "Roll"), Choice("Solution", "blots", _solving(run)))
     return Message(
-        lines, (prompt,), choices=(_start(run, "Roll"), Choice("Solution", "blots", _solving(run)))
+        lines, (prompt,), choices=choices, small=(line("The dice are locked in. ", _commitment(run)),)
     )
 
 
@@ -36,11 +36,10 @@ def turn(run: Run) -> Message:
     lines = (
         line(strong(_headline(run)), f". You have {stacks(run.men)}."),
         *(line(f"{n}. ", code(play)) for n, play in plays),
-        _commitment(run),
     )
     choices = (Choice(f"{n}. {play}", "blots", {"play": str(n)}, decision(run)) for n, play in plays)
     prompt = "`/blots 1` makes the only safe play." if len(plays) == 1 else "Choose by number: `/blots 1`."
-    return Message(lines, (prose(prompt),), choices=tuple(choices))
+    return Message(lines, choices=tuple(choices), how=prose(prompt), small=(_commitment(run),))
 
 
 def ended(run: Run, solution: Solution, tally: Tally, following: Run) -> Message:
@@ -55,14 +54,16 @@ def ended(run: Run, solution: Solution, tally: Tally, following: Run) -> Message
             f"Your best run is {counted(tally.best, 'turn')}. You average {tally.turns / tally.runs:.2f} in"
             f" {counted(tally.runs, 'run')}; the best play averages {float(solution.score):.2f}."
         ),
+    )
+    proof = (
         line("Rolls: ", code(" ".join(f"{a}-{b}" for a, b in run.rolls))),
         _commitment(run),
         line("Server seed: ", code(run.seal.server_seed)),
-        line(Span(run.shell_line(), "block")),
+        line("This prints the rolls: ", code(run.shell_line())),
         line("The next run's commitment: ", code(following.seal.commitment)),
     )
     choices = (_start(following, "Play again"), Choice("Solution", "blots", _solving(run)))
-    return Message(lines, (prose("`/blots roll` plays again."),), choices=choices)
+    return Message(lines, choices=choices, how=prose("`/blots roll` plays again."), small=proof)
 
 
 def picture(run: Run) -> File:

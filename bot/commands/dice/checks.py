@@ -6,33 +6,32 @@ from collections.abc import Awaitable
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.message import File, Message, code, line, prose, said
+from bot.chat.message import Message, code, line, said
 from bot.clubs.call import Call, game_id
 from bot.commands import command
 from bot.commands.arguments import TABLE, Argument
-from bot.delivery.drawing import Drawing
 from bot.wording import dice as words
 from engine import dice as fair_dice
 from engine import verify as verifier
 from engine.refusal import Refusal
-from render import dice_chart
-from storage import games as stored_games
 from storage import members
 
 GAME = Argument("id", "A game's id; your last game if left out")
-MEMBER = Argument("member", "Whose; your own if left out", "member")
-_GAMES_LISTED = 10
 
 
 @command(
     "seed",
     "dice",
-    "Show or set your seed, which goes into the dice of your games.",
+    "Show or set your seed: a word of yours that is mixed into the dice of your games.",
     Argument("text", "Up to 64 letters, digits, dots, underscores and dashes", "text"),
 )
 async def seed(call: Call, text: str | None = None) -> Message:
     if text is None:
-        return said(line("Your seed is ", code(call.profile.seed), prose(". `/seed` and a word changes it.")))
+        return said(
+            line("Your seed is ", code(call.profile.seed), "."),
+            "It is mixed into the dice of your games, so that the bot cannot choose them alone. To change it,"
+            " type any word, as in `/seed lucky-seven`.",
+        )
     club, member, new = call.club.id, call.member.id, fair_dice.player_seed(text)
 
     def store(connection: AsyncConnection) -> Awaitable[bool]:
@@ -48,7 +47,7 @@ async def seed(call: Call, text: str | None = None) -> Message:
 @command(
     "game",
     "dice",
-    "Show a game's commitment, client seed and rolls.",
+    "List a game's rolls, with the seeds that they come from.",
     Argument("id", "A game's id; the current game if left out"),
     TABLE,
 )
@@ -79,9 +78,9 @@ async def reveal(call: Call, id: str | None = None) -> Message:
 @command(
     "verify",
     "dice",
-    "Check every roll, play and point of a finished game.",
+    "Check that nobody changed the dice, the plays or the points of a finished game.",
     GAME,
-    Argument("roll", "The roll to print a shell line for", "integer"),
+    Argument("roll", "A roll's number, to get the commands that check it on your own computer", "integer"),
     public=True,
 )
 async def verify(call: Call, id: str | None = None, roll: int | None = None) -> Message:
@@ -92,27 +91,4 @@ async def verify(call: Call, id: str | None = None, roll: int | None = None) -> 
         await asyncio.to_thread(verifier.verify, record)
     except verifier.Unsound as fault:
         return words.unsound(record, str(fault))
-    return words.verified(record, roll)
-
-
-@command("games", "dice", "List the latest finished games.", Argument("member", "Only theirs", "member"))
-async def games(call: Call, member: str | None = None) -> Message:
-    whose = (await call.find_member(member)).id if member else None
-    latest = await call.read(
-        lambda connection: stored_games.latest(connection, call.club.id, whose, _GAMES_LISTED)
-    )
-    return (
-        said(*(words.listed_game(game.record) for game in latest))
-        if latest
-        else said("No game has ended yet.")
-    )
-
-
-@command("dice", "dice", "Show how the dice have fallen in a member's games.", MEMBER, public=True)
-async def dice(call: Call, member: str | None = None, *, drawing: Drawing) -> Message:
-    whose = await call.find_member(member)
-    message = words.statistics(whose.name, whose.dice)
-    if not whose.dice.dice:
-        return message
-    chart = await drawing.draw(dice_chart.draw, whose.dice, f"Dice in {whose.name}'s games")
-    return Message(message.lines, files=(File("dice.png", chart, "A chart of how often each face came up."),))
+    return words.verified(record) if roll is None else words.checkable(record, roll)
