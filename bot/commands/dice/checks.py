@@ -10,6 +10,7 @@ from bot.chat.message import Message, code, line, said
 from bot.clubs.call import Call, game_id
 from bot.commands import command
 from bot.commands.arguments import TABLE, Argument
+from bot.competitions import lots
 from bot.wording import dice as words
 from engine import dice as fair_dice
 from engine import verify as verifier
@@ -79,11 +80,13 @@ async def reveal(call: Call, id: str | None = None) -> Message:
     "verify",
     "dice",
     "Check that nobody changed the dice, the plays or the points of a finished game.",
-    GAME,
+    Argument("id", "A game's id, or E3 for event 3's draw; your last game if left out"),
     Argument("roll", "A roll's number, to get the commands that check it on your own computer", "integer"),
     public=True,
 )
 async def verify(call: Call, id: str | None = None, roll: int | None = None) -> Message:
+    if id and (draw := await lots.verified(call, id)):
+        return draw
     record = (await call.finished_game(id)).record
     if roll is not None and not 1 <= roll <= len(record.rolls):
         raise Refusal(f"The rolls of game {record.game} are numbered 1 to {len(record.rolls)}.")

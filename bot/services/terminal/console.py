@@ -73,7 +73,7 @@ class Console(Service):
 
     async def member(self, club: str, text: str) -> Member | None:
         name = text.removeprefix("@")
-        return Member(name, name) if _is_name(name) else None
+        return Member(name, name, moderator=name in self._moderators) if _is_name(name) else None
 
     def _message(self, to: str, message: Message, table: TableView | None = None) -> None:
         output: dict[str, Any] = {"type": "message", "to": to, "text": message.text()}
