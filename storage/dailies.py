@@ -7,10 +7,13 @@ from typing import Literal
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine import notation
 from engine.analysis.lessons import Problem
 from engine.formats import xgid
+from engine.plays import Play
 from engine.position import Position
 from engine.refusal import Refusal
+from engine.transcript import Choice
 from storage import problems
 from storage.schema import members
 from storage.schema.study import dailies, votes
@@ -25,8 +28,8 @@ Posted = Literal["question", "answer"]
 class Daily:
     number: int
     position: Position
-    best: str
-    opened_at: float
+    best: Play | Choice
+    closes_at: float
     posted: Posted | None
 
 
@@ -45,7 +48,9 @@ async def latest(connection: AsyncConnection, club: int) -> list[Daily]:
     found = []
     for row in await connection.execute(query):
         try:
-            found.append(Daily(row.number, xgid.read(row.xgid), row.best, row.opened_at, row.posted))
+            position = xgid.read(row.xgid)
+            best = notation.read(row.best, position.board, position.dice) if position.dice else row.best
+            found.append(Daily(row.number, position, best, row.closes_at, row.posted))
         except Refusal:
             log.error("Daily position %s of club %s is damaged", row.number, club)
     return found
@@ -57,9 +62,9 @@ async def unused(connection: AsyncConnection, club: int, limit: int) -> list[Pro
     return [each.problem for each in await problems.of_club(connection, club, fresh, limit)]
 
 
-async def add(connection: AsyncConnection, club: int, problem: Problem, now: float) -> None:
+async def add(connection: AsyncConnection, club: int, problem: Problem, closes_at: float) -> None:
     last = await connection.scalar(select(func.max(dailies.c.number)).filter_by(club_id=club))
-    row = {"xgid": xgid.write(problem.position), "best": problem.best, "opened_at": now}
+    row = {"xgid": xgid.write(problem.position), "best": problem.best, "closes_at": closes_at}
     await connection.execute(insert(dailies), {"club_id": club, "number": (last or 0) + 1, **row})
 
 

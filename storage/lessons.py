@@ -19,7 +19,7 @@ LOSSES = TypeAdapter(Losses)
 
 
 async def keep(connection: AsyncConnection, member: int, game: int, rated: bool, lessons: Lessons) -> None:
-    """A game that is measured again replaces what it taught before, but for positions already answered."""
+    """A game that is measured again replaces what it taught before, but for positions already asked."""
     key = {"member_id": member, "game_seq": game}
     await connection.execute(delete(losses).filter_by(**key))
     if lessons.losses.total.decisions:

@@ -34,9 +34,10 @@ class Deck:
 
 
 async def replace(connection: AsyncConnection, member: int, game: int, found: Sequence[Problem]) -> None:
-    """Puts a game's problems in the deck, in place of any of that game that have not been answered."""
+    """Puts a game's problems in the deck, in place of any of that game that have not been asked."""
     own = problems.c.member_id == member
-    await connection.execute(delete(problems).where(own, problems.c.due.is_(None)).filter_by(game_seq=game))
+    unasked = delete(problems).where(own, problems.c.due.is_(None))
+    await connection.execute(unasked.filter_by(game_seq=game, dealt=False))
     new = {xgid.write(problem.position): problem for problem in found}
     known = set(await connection.scalars(select(problems.c.xgid).where(own, problems.c.xgid.in_(new))))
     for id, problem in new.items():

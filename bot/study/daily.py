@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections.abc import Iterable
 from functools import partial
 from random import Random
 
@@ -23,7 +24,6 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 60
 _CANDIDATES = 40
-_USUAL_TIME = "08:00"
 
 
 class Dailies:
@@ -39,8 +39,9 @@ class Dailies:
             unused = await club.database.read(lambda c: dailies.unused(c, club.id, _CANDIDATES))
             live = await withheld(self._directory, (each.position for each in unused))
             if fit := [each for each in unused if each.position not in live]:
-                problem = self._random.choice(fit)
-                await club.database.write(lambda c: dailies.add(c, club.id, problem, club.time.now()))
+                problem, now = self._random.choice(fit), club.time.now()
+                tomorrow = now - now % DAY + DAY + (club.settings.daily or 0) * MINUTE
+                await club.database.write(lambda c: dailies.add(c, club.id, problem, tomorrow))
             return await open_one(club)
 
     async def result(self, club: Club, daily: Daily, member: int | None = None) -> words.Result | None:
@@ -71,35 +72,28 @@ class Dailies:
         if last and last.posted == "question" and (result := await self.result(club, last)):
             await post(last, "answer", words.answered(result))
         if (daily := await self.today(club)) and not daily.posted:
-            await post(daily, "question", words.asked(daily, closes_at(club, daily)))
+            await post(daily, "question", words.asked(daily))
 
 
 async def open_one(club: Club) -> Daily | None:
-    return next((each for each in await _latest(club) if club.time.now() < closes_at(club, each)), None)
+    return next((each for each in await _latest(club) if club.time.now() < each.closes_at), None)
 
 
 async def last_closed(club: Club) -> Daily | None:
-    return next((each for each in await _latest(club) if club.time.now() >= closes_at(club, each)), None)
+    return next((each for each in await _latest(club) if club.time.now() >= each.closes_at), None)
 
 
-async def check_not_asked(club: Club, position: Position) -> None:
-    if (daily := await open_one(club)) and is_near(position, daily.position):
-        raise Refusal("That is too like the position of the day, whose answer is hidden until tomorrow.")
-
-
-def closes_at(club: Club, daily: Daily) -> float:
-    """A club's day begins when its position is posted, or else at midnight UTC."""
-    begins = (club.settings.daily or 0) * MINUTE
-    return daily.opened_at - (daily.opened_at - begins) % DAY + DAY
+async def giving_away(club: Club, asked: Iterable[Position]) -> set[Position]:
+    """The positions whose analysis would tell today's answer."""
+    daily = await open_one(club)
+    return {each for each in asked if daily and is_near(each, daily.position)}
 
 
 def posting_time(text: str) -> int | None:
     """What `/club daily:` was given, in minutes after midnight UTC. None for "off"."""
     if text.lower() == "off":
         return None
-    found = re.fullmatch(
-        r"([01]?[0-9]|2[0-3])(?:[:.]([0-5][0-9]))?", _USUAL_TIME if text.lower() == "on" else text
-    )
+    found = re.fullmatch(r"([01]?[0-9]|2[0-3])(?:[:.]([0-5][0-9]))?", "0" if text.lower() == "on" else text)
     if not found:
         raise Refusal("`daily:` is on, off, or a time of day in UTC, such as 18:30.")
     return int(found[1]) * 60 + int(found[2] or 0)

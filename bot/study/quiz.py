@@ -9,6 +9,7 @@ from fsrs import Card, Rating, Scheduler
 from bot.clubs.call import Call
 from bot.clubs.club import Club
 from bot.clubs.directory import Directory
+from bot.study import daily
 from bot.study.live_games import withheld
 from engine.analysis import lessons
 from engine.analysis.study import Study
@@ -24,11 +25,12 @@ _CANDIDATES = 20
 
 
 async def deal(call: Call, directory: Directory) -> StoredProblem | None:
-    """The same one until it is answered, unless it has become like a game that is being played."""
+    """The same one until it is answered, unless it has become like a game in play or the daily position."""
     member, now = call.profile.id, call.club.time.now()
     waiting = await call.read(lambda connection: problems.waiting(connection, member, now, _CANDIDATES))
-    live = await withheld(directory, (each.problem.position for each in waiting))
-    dealt = next((each for each in waiting if each.problem.position not in live), None)
+    positions = [each.problem.position for each in waiting]
+    held_back = await withheld(directory, positions) | await daily.giving_away(call.club, positions)
+    dealt = next((each for each in waiting if each.problem.position not in held_back), None)
     if dealt:
         await call.write(lambda connection: problems.deal(connection, member, dealt.problem))
     return dealt

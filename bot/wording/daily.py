@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from bot.chat.message import Choice, Line, Message, code, counted, line, prose, strong
 from bot.wording import durations, questions
 from bot.wording.positions import spoken
-from engine import notation
 from engine.formats import xgid
+from engine.plays import Play
 from storage.dailies import Daily, Votes
 
 YESTERDAY = "last"
@@ -21,25 +21,24 @@ class Result:
     own: str | None  # the reader's answer
 
 
-def asked(daily: Daily, closes_at: float) -> Message:
-    told = f" It comes from a game in this club. All answers are hidden until {durations.date(closes_at)}."
+def asked(daily: Daily) -> Message:
+    told = f" It comes from a game in this club. Answers are hidden until {durations.date(daily.closes_at)}."
     return questions.asked(daily.position, "daily", line(strong(f"Daily position {daily.number}."), told))
 
 
-def asked_of(daily: Daily, closes_at: float, vote: str | None, last: Result | None) -> Message:
+def asked_of(daily: Daily, vote: str | None, last: Result | None) -> Message:
     """For one member, who may have answered already."""
-    message = asked(daily, closes_at)
+    message = asked(daily)
     lines = [line("Your answer is ", code(spoken(vote)), ". You can still change it.")] if vote else []
     lines += _votes(last) if last else []
     board = [Choice("Last board", "daily", {"answer": YESTERDAY})] * bool(last)
     return replace(message, lines=(*message.lines, *lines), choices=(*message.choices, *board), secret=True)
 
 
-def noted(vote: str, closes_at: float, *, overheard: bool) -> Message:
+def noted(daily: Daily, vote: str, *, overheard: bool) -> Message:
+    until = durations.date(daily.closes_at)
     lines = [
-        line(
-            "Your answer is ", code(spoken(vote)), f". You can change it until {durations.date(closes_at)}."
-        ),
+        line("Your answer is ", code(spoken(vote)), f". You can change it until {until}."),
         prose(f"Then `/daily {YESTERDAY}` shows the best one, and how the club voted."),
         *[line("Others could read what you typed. Send it to me alone next time.")] * overheard,
     ]
@@ -48,7 +47,7 @@ def noted(vote: str, closes_at: float, *, overheard: bool) -> Message:
 
 def answered(result: Result) -> Message:
     position, best = result.daily.position, result.daily.best
-    play = notation.read(best, position.board, position.dice) if position.dice else None
+    play = best if isinstance(best, Play) else None
     return Message(
         tuple(_votes(result)),
         picture=questions.scene(position, play, f"Best: {spoken(best)}"),

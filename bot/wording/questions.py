@@ -16,13 +16,10 @@ def asked(position: Position, command: str, *lines: Line) -> Message:
     """`command` takes the answer."""
     key = key_of(position)
     choices = [Choice(word.title(), command, {"answer": word}, key) for word in _cube_words(position)]
-    typed = (
-        f"!{command} and your play" if position.dice else f"!{command} {' or '.join(_cube_words(position))}"
-    )
     return Message(
         lines,
         prompt=(prose(scene(position).headline),),
-        picture=replace(scene(position), prompt=f"Type {typed}"),
+        picture=scene(position),
         choices=tuple(choices or [Choice("Play", command, {"steps": ""}, key)]),
         how=prose(wanted(position, command)),
     )
@@ -30,7 +27,7 @@ def asked(position: Position, command: str, *lines: Line) -> Message:
 
 def wanted(position: Position, command: str) -> str:
     if position.dice:
-        return f"Type `/{command}` and your play, written as for a move: 24/18 13/11."
+        return f"Type `/{command}` and your play."
     return f"Type {' or '.join(f'`/{command} {word}`' for word in _cube_words(position))}."
 
 

@@ -42,10 +42,11 @@ def answered(dealt: StoredProblem, judgement: Judgement, due_in: float, deck: De
         problem.position, best if isinstance(best, Play) else None, mistakes.best(judgement)
     )
     news = News(f"Your answer, {yours}, {cost if judgement.loss else 'is right'}")
-    onward = "Type !quiz for the next" if deck.waiting else "Type !progress for your chart"
+    onward = "Type `/quiz` for the next." if deck.waiting else "Type `/progress` for your chart."
     return Message(
         lines,
-        picture=replace(scene, news=(news,), prompt=onward),
+        picture=replace(scene, news=(news,)),
+        how=prose(onward),
         choices=(*[Choice("Next", "quiz")] * bool(deck.waiting), _PROGRESS),
         secret=True,
         small=(line(code(xgid.write(problem.position))),),
@@ -54,7 +55,7 @@ def answered(dealt: StoredProblem, judgement: Judgement, due_in: float, deck: De
 
 def nothing_due(deck: Deck, now: float) -> Message:
     if deck.waiting:
-        told = "Your next positions are too like games that are being played. Try again later."
+        told = "Your next positions are too like games that are being played, or today's `/daily`. Try later."
     elif deck.next_due:
         size, wait = counted(deck.size, "position"), durations.spelled(deck.next_due - now)
         told = f"Nothing is due. Your quiz has {size}, and the next comes back in {wait}."

@@ -37,7 +37,7 @@ dailies = Table(
     Column("number", Integer, primary_key=True),
     Column("xgid", Text, nullable=False),
     Column("best", Text, nullable=False),
-    Column("opened_at", Double, nullable=False),
+    Column("closes_at", Double, nullable=False),
     Column("posted", Text),  # "question", and a day later "answer"
     Index("ix_dailies_position", "club_id", "xgid", unique=True),
 )

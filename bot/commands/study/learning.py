@@ -13,7 +13,7 @@ from bot.delivery.drawing import Drawing
 from bot.runtime.workers import Workers
 from bot.study import answers
 from bot.study import quiz as deck
-from bot.study.daily import Dailies, closes_at, last_closed, open_one
+from bot.study.daily import Dailies, last_closed, open_one
 from bot.study.live_games import check_not_live, check_not_playing
 from bot.wording import daily as daily_words
 from bot.wording import progress as progress_words
@@ -74,7 +74,7 @@ async def daily(call: Call, answer: str | None = None, *, workers: Workers, days
         return await _last_answer(call, days)
     vote = await call.read(lambda connection: dailies.vote_of(connection, today.number, member))
     result = await days.result(club, last, member) if last else None
-    return daily_words.asked_of(today, closes_at(club, today), vote, result)
+    return daily_words.asked_of(today, vote, result)
 
 
 @command(
@@ -113,7 +113,7 @@ async def _vote(call: Call, answer: str, workers: Workers) -> Message:
     chosen = answers.read(answer, today.position, "daily")
     loss = (await workers.study.run(judge_choice, today.position, chosen)).loss
     await call.write(lambda c: dailies.vote(c, club.id, today.number, call.profile.id, written(chosen), loss))
-    return daily_words.noted(written(chosen), closes_at(club, today), overheard=call.request.overheard)
+    return daily_words.noted(today, written(chosen), overheard=call.request.overheard)
 
 
 async def _open_daily(club: Club) -> Daily:

@@ -15,6 +15,7 @@ from bot.wording import positions
 from engine.analysis import hint as hints
 from engine.cubes import BOX
 from engine.formats import ids
+from engine.refusal import Refusal
 from engine.waiting import turn_of
 
 _ID = "An XGID, or an id of GNU Backgammon or OpenGammon"
@@ -46,7 +47,8 @@ async def hint(
     if id:
         asked = ids.read(id)
         await check_not_live(directory, [asked])
-        await daily.check_not_asked(call.club, asked)
+        if await daily.giving_away(call.club, [asked]):
+            raise Refusal("That is too like the position of the day, whose answer is hidden until tomorrow.")
         return positions.advice(asked, await workers.study.run(hints.hint, asked))
     runner = practice_table(call)
     game, asked = await tutor.open_decision(runner, member)

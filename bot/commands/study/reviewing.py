@@ -41,7 +41,7 @@ async def review(
     id: str | None = None,
     player: str | None = None,
     mistake: int | None = None,
-    page: int = 1,
+    page: int | None = None,
     game: int | None = None,
     *,
     workers: Workers,
@@ -49,6 +49,9 @@ async def review(
     directory: Directory,
     drawing: Drawing,
 ) -> Message:
+    turns_page = (mistake, page) != (None, None) and not call.request.upload
+    if not turns_page:
+        call.spend("studies")
     if upload := call.request.upload:
         id, player = FILE, " ".join(filter(None, (id, player)))
         await _take_in(call, upload, workers.study, reviews, directory)
@@ -56,16 +59,23 @@ async def review(
         check_not_playing(directory, call.member.id)
         reading, secret = _of_file(call, player, game, reviews), False
     else:
-        reading, secret = await _of_games(call, id, player, game, workers.study, reviews)
+        reading, secret = await _of_games(call, id, player, game, workers.study, reviews, paid=not turns_page)
     positions = (each.judgement.decision.position for each in reading.study.mistakes(reading.player))
     reading = replace(reading, withheld=await withheld(directory, positions, openings=False))
     if mistake is None:
-        return replace(await drawing.draw(listing, reading, page), secret=secret)
+        return replace(await drawing.draw(listing, reading, 1 if page is None else page), secret=secret)
     return replace(await drawing.draw(one_mistake, reading, mistake), secret=secret)
 
 
 async def _of_games(
-    call: Call, id: str | None, player: str | None, number: int | None, pool: Pool, reviews: Reviews
+    call: Call,
+    id: str | None,
+    player: str | None,
+    number: int | None,
+    pool: Pool,
+    reviews: Reviews,
+    *,
+    paid: bool,
 ) -> tuple[Reading, bool]:
     """Any game of a match stands for all that have ended. True with it if it is for the asker alone."""
     named, whose = await game_and_player(call, id, player)
@@ -76,7 +86,7 @@ async def _of_games(
     own = [replace(game, suggestions=tuple(s for s in game.suggestions if s.by == member)) for game in chosen]
     each = [await pool.run(files.of_record, game.record, game.suggestions) for game in own]
     series = Series(tuple(one.games[0] for one in each), files.names(record))
-    if not reviews.has(series):
+    if not (paid or reviews.has(series)):
         call.spend("studies")
     study = await reviews.of_games(series)
     reader = member if member in series.names else None
@@ -104,7 +114,6 @@ def _of_file(call: Call, player: str | None, number: int | None, reviews: Review
 
 
 async def _take_in(call: Call, upload: Upload, pool: Pool, reviews: Reviews, directory: Directory) -> None:
-    call.spend("studies")
     check_not_playing(directory, call.member.id)
     if upload.size > files.MAX_BYTES:
         raise Refusal(f"That file is over {files.MAX_BYTES // 1000:,} KB, which no record or match file is.")

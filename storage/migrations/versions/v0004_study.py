@@ -35,7 +35,7 @@ def upgrade() -> None:
         Column("number", Integer, primary_key=True),
         Column("xgid", Text, nullable=False),
         Column("best", Text, nullable=False),
-        Column("opened_at", Double, nullable=False),
+        Column("closes_at", Double, nullable=False),
         Column("posted", Text),
     )
     op.create_index("ix_dailies_position", "dailies", ["club_id", "xgid"], unique=True)

@@ -101,6 +101,11 @@ async def teach(club, name, *problems, losses=None, rated=True):
     id, _ = await short_game(club, name, "rival", plays=0)
     for player in (name, "rival"):
         await club.say(player, "/leave confirm")
+    await teach_again(club, name, id, *problems, losses=losses, rated=rated)
+    return id
+
+
+async def teach_again(club, name, id, *problems, losses=None, rated=True):
     here = await club.app.directory.club(club.club)
 
     async def keep(connection):
@@ -108,7 +113,6 @@ async def teach(club, name, *problems, losses=None, rated=True):
         await lessons.keep(connection, member.id, game.seq, rated, Lessons(losses or Losses(), problems))
 
     await club.app.database.write(keep)
-    return id
 
 
 def as_file(game, last_play):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import pytest
 from sqlalchemy import func, select
 
 from bot.wording import progress
@@ -20,9 +21,13 @@ from tests.bot.study.playing import (
     press,
     studied,
     teach,
+    teach_again,
 )
 from tests.club import config_for, console_club
+from tests.databases import postgres, url
 from tests.world import DAY, HOUR
+
+__all__ = ["postgres", "url"]
 
 PLAY = Problem(ids.read(OPENING), "24/23 13/10", "8/5 6/5", 0.2)
 MISSED = Problem(ids.read(LAST_ROLL), "no-double", "double", 0.3)
@@ -30,11 +35,18 @@ EARLY = replace(ids.read(OPENING), dice=None)
 FOIL = Problem(EARLY, "no-double", "no-double", 0)
 
 
+@pytest.fixture
+async def either_club(tmp_path, url):
+    async with console_club(config_for(tmp_path, storage={"url": url})) as club:
+        yield club
+
+
 async def wait_days(club):
     return int(re.search(r"comes back in (\d+) day", await club.do("ann", "/quiz"))[1])
 
 
-async def test_the_quiz_tells_what_an_answer_cost_and_spaces_a_position_by_how_it_went(club):
+async def test_the_quiz_tells_what_an_answer_cost_and_spaces_a_position_by_how_it_went(either_club):
+    club = either_club
     assert "none of yours yet" in await club.do("ann", "/quiz")
     game = await teach(club, "ann", PLAY)
     assert "No question is open" in await club.refused("ann", "/quiz 8/5 6/5")
@@ -43,6 +55,7 @@ async def test_the_quiz_tells_what_an_answer_cost_and_spaces_a_position_by_how_i
     question = (await club.say("ann", "/quiz")).message
     assert question.secret and question.picture.bottom == question.picture.turn
     assert not re.search(f"8/5|24/23|XGID|{game}", question.text())
+    await teach_again(club, "ann", game, PLAY)  # as the background does after a review has got there first
     assert "rolled 3-1" in await club.refused("ann", "/quiz 13/7")
     told = await club.do("ann", "/quiz 13/9")
     assert re.search(r"Best: 8/5 6/5\. Yours, 13/9, costs 0\.[12]", told)
@@ -86,7 +99,8 @@ def test_a_game_gives_only_clear_positions_and_its_losses_add_up():
     assert asked & graded and graded - asked
 
 
-async def test_the_daily_hides_every_answer_until_the_next_day_and_then_counts_them(club):
+async def test_the_daily_hides_every_answer_until_the_next_day_and_then_counts_them(either_club):
+    club = either_club
     await club.wait(DAY - club.time.now() % DAY + HOUR)
     assert "none yet" in await club.refused("bo", "/daily")
     game = await teach(club, "ann", PLAY)
@@ -97,6 +111,7 @@ async def test_the_daily_hides_every_answer_until_the_next_day_and_then_counts_t
     right = await club.do("dee", "/daily 8/5 6/5")
     assert right.replace("8/5 6/5", "13/9") == replies[0]
     assert "position of the day" in await club.refused("bo", f"/hint {OPENING}")
+    assert "today's /daily" in await club.do("ann", "/quiz")
     assert "stays hidden" in await club.refused("bo", "/daily last")
     assert "8/5" not in await club.do("bo", "/daily")
 

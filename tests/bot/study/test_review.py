@@ -16,6 +16,8 @@ from engine.plays import legal_plays
 from engine.transcript import Decision, Transcript
 from engine.verify import states
 from tests.bot.study.playing import LAST_ROLL, SHORT, ask, chouette, labels, moves, press, studied
+from tests.club import config_for
+from tests.memory_chat import memory_club
 
 
 async def test_a_match_is_reviewed_whole_and_every_mistake_is_reached_by_presses(club):
@@ -183,3 +185,11 @@ async def test_a_file_that_cannot_be_reviewed_is_refused_with_the_cause(club, da
 def test_a_record_is_told_from_a_match_file_however_it_was_saved(encoding, wrapping):
     data = wrapping.format(records.write(chouette())).encode(encoding)
     assert files.read(data) == files.of_record(chouette())
+
+
+async def test_turning_pages_counts_as_no_study(tmp_path):
+    async with memory_club(config_for(tmp_path, limits={"studies_a_minute": 1})) as chat:
+        await chat.start("ann", "bo")
+        await chat.do("ann", "/leave confirm")
+        replies = [await chat.say("cy", text) for text in ("/review", "/review page:1", "/review")]
+        assert [reply.ok for reply in replies] == [True, True, False]
