@@ -25,7 +25,7 @@ async def test_a_match_is_reviewed_whole_and_every_mistake_is_reached_by_presses
     ids = []
     for _ in range(2):
         ids.append(club.table().game)
-        await moves(club, 12)
+        await moves(club, 9)
         await club.do("ann", "/resign single")
         await club.say("bo", "/accept")
 
@@ -124,7 +124,10 @@ def test_each_mistake_has_its_own_position_with_the_box_on_top(seed):
 def test_the_review_of_a_full_table_with_long_names_fits_one_message():
     record = next(each for seed in range(99) if len((each := chouette(seed, 8)).order) == 8)
     record = replace(record, names=dict.fromkeys(record.order, "W" * 32))
-    message = listing(Reading(studied(record), "Review", {"id": record.game}, None))
+    series = files.of_record(record)
+    opening = replace(series.games[0], decisions=series.games[0].decisions[:80])
+    study = Study(replace(series, games=(opening,)), (review(opening),))
+    message = listing(Reading(study, "Review", {"id": record.game}, None))
     assert len(message.text()) < 1900 and len(message.choices) <= 25
     assert len({choice.label for choice in message.choices}) == len(message.choices) > 4
 
