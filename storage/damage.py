@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import record as records
-from storage import backends, blots, flags, games, measurements
+from engine.formats import xgid
+from storage import backends, blots, flags, games, lessons, measurements
 from storage.backend import Unavailable, as_unavailable
 from storage.paging import pages
 from storage.schema import metadata
@@ -19,6 +20,9 @@ _READERS: Readers = {
     "games.suggestions": games.SUGGESTIONS.validate_json,
     "measurements.measurement": measurements.STORED.validate_json,
     "flags.evidence": flags.EVIDENCE.validate_json,
+    "losses.losses": lessons.LOSSES.validate_json,
+    "problems.xgid": xgid.read,
+    "dailies.xgid": xgid.read,
     "blots_runs.plays": blots.PLAYS.validate_json,
 }
 
