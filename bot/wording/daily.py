@@ -29,10 +29,10 @@ def asked(daily: Daily) -> Message:
 def asked_of(daily: Daily, vote: str | None, last: Result | None) -> Message:
     """For one member, who may have answered already."""
     message = asked(daily)
-    lines = [line("Your answer is ", code(spoken(vote)), ". You can still change it.")] if vote else []
-    lines += _votes(last) if last else []
+    lines = [*(_votes(last) if last else ()), *message.lines]
+    lines += [line("Your answer is ", code(spoken(vote)), ". You can still change it.")] if vote else []
     board = [Choice("Last board", "daily", {"answer": YESTERDAY})] * bool(last)
-    return replace(message, lines=(*message.lines, *lines), choices=(*message.choices, *board), secret=True)
+    return replace(message, lines=tuple(lines), choices=(*message.choices, *board), secret=True)
 
 
 def noted(daily: Daily, vote: str, *, overheard: bool) -> Message:

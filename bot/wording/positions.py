@@ -31,7 +31,9 @@ def advice(position: Position, hint: Hint, names: tuple[str, str] = SIDE_NAMES[:
         line(f"{mover}'s equity is {hint.equity:+.3f}. {mover} {_chances(hint.chances)}."),
         line(code(xgid.write(position))),
     )
-    return Message(lines, picture=of_position(position, hint.plays[0].play if hint.plays else None, names))
+    play = hint.plays[0].play if hint.plays else None
+    best = spoken(play) if play and play.steps else hint.cube and hint.cube.verdict
+    return Message(lines, picture=of_position(position, play, names, f"Best: {best}" if best else None))
 
 
 def advice_at_table(position: Position, hint: Hint, names: tuple[str, str], turn: str) -> Message:

@@ -29,7 +29,7 @@ MAX_GAMES, MAX_DECISIONS = 50, 3000  # of one upload: a long match
     "review",
     "study",
     "Show the PR, luck and graded mistakes of a finished game or match, or of a match file.",
-    GAME,
+    replace(GAME, help="A game's id, which stands for its whole match; your last game if left out"),
     Argument("player", "Whose mistakes; your own if you played", "text"),
     Argument("file", "A game record, or a .mat, .txt or .sgf match of another program", "file"),
     Argument("mistake", "Show this one's board and its alternatives", "integer", named_only=True),

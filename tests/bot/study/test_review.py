@@ -25,7 +25,7 @@ async def test_a_match_is_reviewed_whole_and_every_mistake_is_reached_by_presses
     ids = []
     for _ in range(2):
         ids.append(club.table().game)
-        await moves(club, 9)
+        await moves(club, 12)
         await club.do("ann", "/resign single")
         await club.say("bo", "/accept")
 
