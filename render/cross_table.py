@@ -11,7 +11,7 @@ from render.ranking import ROW
 _MOST_LINES = 18  # of one picture, unless a single division has more
 _WINS_RIGHT = chart.WIDTH - chart.MARGIN - 18
 _GRID_RIGHT = _WINS_RIGHT - 72
-_GRID, _WIDEST_CELL = 640, 110
+_GRID, _WIDEST_CELL = 560, 110
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def _page(title: str, divisions: Sequence[Division]) -> bytes:
     for division in divisions:
         _paint_division(canvas, division, top, width, with_scores)
         top += (len(division.rows) + 1) * ROW
-    key = "W or L: not played" if with_scores else "A dot is a win, a ring a loss"
+    key = "W and L were not played out" if with_scores else "A dot is a win, a ring a loss"
     chart.caption(canvas, f"Column 1 is the player in place 1. {key}")
     return png.encode(canvas)
 
@@ -82,7 +82,7 @@ def _paint_cell(canvas: Canvas, cell: Cell | None, centre: Spot, width: int, wit
     elif with_score:
         text.write(canvas, _score(cell), centre, chart.LABEL, Ink.GAIN if cell.won else Ink.LOSS, "centre")
     else:
-        mark = shapes.disc(min(width - 4, 30), 0 if cell.won else 3)
+        mark = shapes.disc(min(width - 2, 30), 0 if cell.won else 3)
         canvas.stamp(mark, centre, Ink.GAIN if cell.won else Ink.LOSS)
 
 

@@ -108,6 +108,14 @@ async def course(connection: AsyncConnection, member: int, most: int) -> list[fl
     return list(await connection.scalars(query.order_by(rating_steps.c.match_seq.desc()).limit(most)))[::-1]
 
 
+async def around(connection: AsyncConnection, rating: int, match: int) -> tuple[float, float]:
+    """A rating just before a match, and just after it."""
+    seq = rating_steps.c.match_seq
+    values = select(_last_step(seq < match)["value"], _last_step(seq <= match)["value"])
+    before, now = (await connection.execute(values.select_from(ratings).where(ratings.c.id == rating))).one()
+    return before, now
+
+
 async def members_of(connection: AsyncConnection, ids: Collection[int]) -> dict[int, str]:
     """Whose these ratings are, by their id in the chat. It leaves out those who were forgotten."""
     query = select(ratings.c.id, members.c.external_id).join(members)

@@ -14,6 +14,10 @@ from storage.database import Job
 from storage.events import Event
 
 
+def clock(club: Club) -> words.Clock:
+    return words.Clock(club.time.now(), club.uptime())
+
+
 def saving(club: Club, event: Event) -> Job[None]:
     return partial(events.save, club=club.id, event=event)
 

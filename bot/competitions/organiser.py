@@ -10,7 +10,7 @@ from functools import partial
 
 from bot.clubs.club import Club
 from bot.clubs.directory import Directory
-from bot.competitions import entries
+from bot.competitions import entries, ratings
 from bot.competitions.upkeep import Upkeep
 from bot.delivery.drawing import Drawing
 from bot.runtime.retry import Retry
@@ -20,9 +20,10 @@ from bot.runtime.uptime import Uptime
 from bot.tables.outcome import Outcome
 from engine.competitions import running
 from engine.refusal import Refusal
-from storage import events, ratings
+from storage import events
 from storage.database import Unavailable
 from storage.matches import StoredMatch
+from storage.ratings import stale_clubs
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +52,10 @@ class Organiser:
             alarm.cancel()
 
     def heard(self, club: str, outcome: Outcome) -> None:
-        """A table that closes has ended a fixture, or may have made room for one."""
-        if outcome.state.table.phase == "closed":
+        for ended in outcome.results.matches:
+            if ended.rated and ended.played:
+                self._tasks.start(ratings.tell(self._directory.clubs[club], outcome.state, ended))
+        if outcome.state.table.phase == "closed":  # which ends a fixture, or may make room for one
             self._wake(self._directory.clubs[club])
 
     @contextlib.asynccontextmanager
@@ -77,7 +80,7 @@ class Organiser:
 
     async def voided(self, club: Club, matches: Sequence[StoredMatch]) -> list[str]:
         """Says what becomes of those that were fixtures. Later ratings are put right in the background."""
-        self._tasks.start(self._rate_again(club))
+        self._tasks.start(ratings.catch_up(club, self._retry))
         fixtures = [(match.event, match.table) for match in matches if match.event is not None]
         if not fixtures:
             return []
@@ -85,27 +88,16 @@ class Organiser:
             return [await _fate(club, event, table) for event, table in fixtures]
 
     async def _take_up(self) -> None:
-        clubs = list(self._directory.clubs.values())
-        if not clubs:
+        if not (clubs := list(self._directory.clubs.values())):
             return
-        read, patiently = clubs[0].database.read, self._retry.until_stored
-        busy, stale = (
-            await patiently(lambda: read(events.busy_clubs)),
-            await patiently(lambda: read(ratings.stale_clubs)),
-        )
+        read = clubs[0].database.read
+        busy = await self._retry.until_stored(partial(read, events.busy_clubs))
+        stale = await self._retry.until_stored(partial(read, stale_clubs))
         for club in clubs:
             if club.id in busy:
                 self._wake(club)
             if club.id in stale:
-                self._tasks.start(self._rate_again(club))
-
-    async def _rate_again(self, club: Club) -> None:
-        """In small transactions, between which the tables have their turn."""
-        more = True
-        while more:
-            more = await self._retry.until_stored(
-                lambda: club.database.write(partial(ratings.catch_up, club=club.id))
-            )
+                self._tasks.start(ratings.catch_up(club, self._retry))
 
     def _wake(self, club: Club) -> None:
         if club not in self._quiet and club not in self._woken:

@@ -8,21 +8,16 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.chat.message import Line
 from bot.clubs import seats
 from bot.clubs.club import Club
-from bot.competitions import changes, standings
+from bot.competitions import changes, standings, tables
 from bot.delivery.drawing import Drawing
 from bot.tables.runner import Runner
-from bot.tables.state import TableState
 from bot.wording import events as words
-from engine import seating, turns
 from engine.competitions import running
 from engine.competitions.competition import Competition, Fixture, Result
 from engine.refusal import Refusal
-from engine.table import Options
 from storage import matches
-from storage.database import Job
 from storage.events import Event
 from storage.matches import StoredMatch
 
@@ -42,17 +37,19 @@ class Upkeep:
         await self._forfeit(now)
         await self._take_results(now)
         await self._pass_deadlines(now)
+        await self._remind(now)
         for fixture in self._competition.fixtures:
             if fixture.result and (runner := self._runner(fixture)):
-                await close(runner, "its fixture was settled without it")
+                await tables.close(runner, "its fixture was settled without it")
         while opening := running.to_open(self._competition, now, self._without_room()):
-            await self._open(opening[0])
+            self.event = await tables.open(self.club, self.event, opening[0])
         if self._competition.over:
             over = replace(self.event, stage="over")
             await changes.announce(
                 self.club, over, await standings.illustrated(words.podium(over), over, self.drawing)
             )
-        times = (at for fixture in self._competition.unsettled for at in (fixture.opens, fixture.due))
+        notice = self.event.terms.notice
+        times = (at for f in self._competition.unsettled for at in (f.opens, f.due - notice, f.due))
         return min((at for at in times if at > now), default=math.inf)
 
     @property
@@ -79,8 +76,7 @@ class Upkeep:
         for fixture in self._competition.unsettled:
             gone = [players[player].member for player in fixture.players if player in self._competition.gone]
             if gone and (runner := self._runner(fixture)):
-                with contextlib.suppress(Refusal):  # it closed in the same instant
-                    await runner.change(partial(_given_up, gone[0]))
+                await tables.give_up(runner, gone[0])
 
     async def _take_results(self, now: float) -> None:
         club, competition = self.club, self._competition
@@ -103,11 +99,11 @@ class Upkeep:
         await self._advance(competition)
 
     async def _pass_deadlines(self, now: float) -> None:
-        competition, tables = self._competition, self.club.tables
+        competition = self._competition
         for fixture in competition.unsettled:
             if fixture.due <= now and (runner := self._runner(fixture)) and runner.state.reserved:
                 came = runner.state.ready
-                free = [member for member in came if not tables.live_table(member)]
+                free = [member for member in came if not self.club.tables.live_table(member)]
                 if len(free) == 2:  # both came, when one of them was still playing elsewhere
                     await seats.sit_for_fixture(self.club, runner, free[0])
                 else:
@@ -115,47 +111,17 @@ class Upkeep:
                     competition = running.lapse(competition, fixture.number, present, now)
         await self._advance(competition)
 
+    async def _remind(self, now: float) -> None:
+        for fixture in self._competition.unsettled:
+            due = fixture.due - self.event.terms.notice <= now and not fixture.reminded
+            if due and (runner := self._runner(fixture)) and runner.state.reserved:
+                self.event = await tables.remind(self.club, self.event, fixture, runner)
+
     def _without_room(self) -> list[int]:
         slow = (
             [r for r in self.club.tables.of(player.member) if r.state.slow] for player in self.event.players
         )
         return [seed for seed, tables in enumerate(slow) if len(tables) >= self.club.limits.slow_tables]
-
-    async def _open(self, fixture: Fixture) -> None:
-        club, event = self.club, self.event
-
-        def seated(table: int) -> Event:
-            return replace(event, competition=running.seat(self._competition, fixture.number, table))
-
-        def saving(table: int) -> Job[object]:
-            return changes.saving(club, seated(table))
-
-        def invitation(state: TableState) -> Line:
-            return words.invitation(event, fixture, state.number, words.Clock(club.time.now(), club.uptime()))
-
-        runner = await seats.open_fixture(
-            club,
-            [event.players[player].member for player in fixture.players],
-            Options(head_to_head=True, seats=2, match=event.terms.match),
-            event.control,
-            also=saving,
-            invitation=invitation,
-            event=event.number,
-            title=words.title(event, fixture),
-            channel=event.channel,
-        )
-        self.event = seated(runner.number)
-
-
-async def close(runner: Runner, reason: str) -> None:
-    with contextlib.suppress(Refusal):  # it closed in the same instant
-        await runner.play(lambda table: seating.close(table, reason))
-
-
-def _given_up(member: str, state: TableState) -> TableState:
-    return state.at(
-        turns.leave(state.table, member) if state.table.seat(member) else seating.close(state.table)
-    )
 
 
 def _result(fixture: Fixture, match: StoredMatch) -> Result:

@@ -159,12 +159,3 @@ async def _falls_with(connection: AsyncConnection, match: StoredMatch, voided: R
 
     records = [game.record for game in await games.of_match(connection, match.id)]
     return all(r.void for r in records) or (won(voided) > 0 and sum(map(won, records)) < match.length)
-
-
-async def void(call: Call, id: str, reason: str) -> str:
-    """Until the command is handed a `Voiding`."""
-
-    async def nothing(club: Club, matches: Sequence[StoredMatch]) -> list[str]:
-        return []
-
-    return await Voiding(nothing).void(call, id, reason)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.chat.message import Choice, Line, Message, Span, code, line, listed, prose, strong
 from bot.wording import durations
+from bot.wording.facts import TableFacts
 from engine.competitions import knockout, running
 from engine.competitions.competition import Competition, Fixture
 from engine.dice import commitment
@@ -81,6 +82,12 @@ def invitation(event: Event, fixture: Fixture, table: int, clock: Clock) -> Line
         return line(match, " begins now.")
     advice = f" It begins when you have both typed `/sit {table}`. Do so {clock.by(fixture.due)}."
     return line(match, " is ready.", prose(advice))
+
+
+def reminder(table: TableFacts, fixture: Fixture, clock: Clock) -> Line:
+    awaited = [member for member in table.reserved if member not in table.ready] or table.reserved
+    advice = f": sit down with `/sit {table.number}` {clock.by(fixture.due)}, or you forfeit this match."
+    return line(listed([table.mention(member) for member in awaited]), prose(advice))
 
 
 def news(before: Event, after: Event) -> Message:

@@ -1,8 +1,9 @@
 """The ladder and the ratings in words, and as a picture's rows."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.chat.message import Line, counted, line, signed, strong
+from bot.chat.message import Line, counted, line, listed, signed, strong
 from engine.ratings import Rating
 from render import labels, ranking
 from storage.rankings import By, Ranked
@@ -34,6 +35,14 @@ def played(ranked: Ranked) -> str:
 
 def rating(rating: Rating) -> str:
     return f"{rating.value:.0f}" + " (provisional)" * rating.provisional
+
+
+def new_ratings(names: Sequence[str], changes: Sequence[tuple[float, float]]) -> Line:
+    each = [
+        line(strong(name), f" {now:.0f} ({now - was:+.1f})")
+        for name, (was, now) in zip(names, changes, strict=True)
+    ]
+    return line("New ratings: ", listed(each, ", "), ".")
 
 
 def record(wins: int, losses: int) -> str:

@@ -31,6 +31,11 @@ class Terms:
     consolation: bool = False
     lives: int = 2
 
+    @property
+    def notice(self) -> float:
+        """How long before its deadline a live fixture's players are reminded: a day, if they had a week."""
+        return self.seconds / 7
+
     def __post_init__(self) -> None:
         if not 1 <= self.match <= MAX_LENGTH:
             raise Refusal(f"A match is played to 1 to {MAX_LENGTH} points.")
@@ -59,6 +64,7 @@ class Fixture:
     table: int | None = None  # it stays with the result
     result: Result | None = None
     opens: float = 0  # it gets no table before this
+    reminded: bool = False
 
     def opponent(self, player: int) -> int:
         return sum(self.players) - player

@@ -50,10 +50,6 @@ def to_open(competition: Competition, now: float, full: Collection[int] = ()) ->
     return opening
 
 
-def seat(competition: Competition, number: int, table: int) -> Competition:
-    return competition.with_fixture(replace(_unsettled(competition, number), table=table))
-
-
 def unseat(competition: Competition, number: int, now: float) -> Competition:
     """A fixture's table has closed with no result. Its players get another, and time to come to it."""
     fixture, opens = _unsettled(competition, number), now + _REOPENS_AFTER
@@ -106,7 +102,9 @@ def replay(competition: Competition, number: int, now: float) -> Competition:
     check_reversible(competition, fixture)
     # A league's last days would be too few to play it in.
     due = max(fixture.due, now + terms.seconds / (8 if terms.format == "league" else 1))
-    return _follow(competition.with_fixture(replace(fixture, due=due, table=None, result=None)), now)
+    return _follow(
+        competition.with_fixture(replace(fixture, due=due, table=None, result=None, reminded=False)), now
+    )
 
 
 def _follow(competition: Competition, now: float) -> Competition:

@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -44,7 +45,7 @@ def troubled(format, players, **terms):
         yield state
         now += random.random()
         for fixture in running.to_open(state, now):
-            state = running.seat(state, fixture.number, fixture.number)
+            state = state.with_fixture(replace(fixture, table=fixture.number))
         if not (seated := [f for f in state.unsettled if f.table is not None]):
             now += 300  # until a lost table opens again
             continue

@@ -11,7 +11,7 @@ from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.events import meant
 from bot.commands.lobby.joining import CLOCK
-from bot.competitions import changes, entries, standings, upkeep
+from bot.competitions import changes, entries, standings, tables
 from bot.competitions.organiser import Organiser
 from bot.delivery.drawing import Drawing
 from bot.wording import events as words
@@ -24,7 +24,7 @@ from engine.time_control import DAY
 from storage import events, rulings
 from storage.database import Job
 from storage.events import Event
-from storage.rulings import Ruling
+from storage.rulings import Action, Ruling
 
 _MAX_NAME = 36
 _MOST_UNFINISHED = 20
@@ -172,7 +172,7 @@ async def _cancel(call: Call, event: Event, reason: str = "") -> Message:
     club = call.club
     for runner in [runner for runner in club.tables.values() if runner.state.event == event.number]:
         if runner.state.reserved:
-            await upkeep.close(runner, "its event was cancelled")
+            await tables.close(runner, "its event was cancelled")
     logged = _logging(call, f"event {event.number}", "cancel", reason)
     await call.post([], changes.saving(club, replace(event, stage="cancelled", secret=None)), logged)
     rest = " Matches that have begun are played out, and count for the ladder." * (event.stage == "running")
@@ -203,6 +203,6 @@ async def _award(call: Call, event: Event, member: str = "", opponent: str = "",
     )
 
 
-def _logging(call: Call, matter: str, action: Any, reason: str, member: str = "") -> Job[None]:
+def _logging(call: Call, matter: str, action: Action, reason: str, member: str = "") -> Job[None]:
     ruling = Ruling(call.club.time.now(), call.member.id, matter, action, reason, member)
     return partial(rulings.add, club=call.club.id, ruling=ruling)

@@ -9,7 +9,7 @@ from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.events import meant
 from bot.commands.events.meant import EVENT
-from bot.competitions import entries
+from bot.competitions import changes, entries
 from bot.competitions import standings as pictured
 from bot.competitions.organiser import Organiser
 from bot.delivery.drawing import Drawing
@@ -72,7 +72,7 @@ async def fixtures(call: Call, event: int | None = None) -> Message:
     found = await meant.unfinished(call) if event is None else [await meant.numbered(call, event)]
     if not found:
         return said("No event is under way. A moderator announces one with `/event new`.")
-    clock, lines = words.Clock(club.time.now(), club.uptime()), []
+    clock, lines = changes.clock(club), []
     for each in found:
         if event is None and each.stage == "running" and not each.has_entered(member):
             lines.append(line(words.name(each), prose(f" is under way: `/standings {each.number}`.")))

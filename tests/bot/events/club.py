@@ -4,11 +4,11 @@ import csv
 import io
 from functools import partial
 
+from bot.chat.requests import Member, Request
+from bot.commands import split
 from storage import events
 from tests.bot.moderation.chat import Chat, ModeratedClub
 from tests.club import config_for
-
-NAMES = ("ann", "bo", "cy", "di", "ed", "flo", "gus", "hal", "ida", "jo", "kit", "lu")
 
 
 class EventsClub(ModeratedClub):
@@ -18,6 +18,14 @@ class EventsClub(ModeratedClub):
         for name in names:
             await self.do(name, "/enter")
         return await self.do("mod", "/event start") if start else None
+
+    async def request(self, name, text):
+        """Returns with the reply, and does not wait for whatever else is going on."""
+        command, typed = split(text)
+        reply = await self.app.inbox.request(
+            Request(club=self.club, member=Member(name, name), command=command, typed=typed)
+        )
+        assert reply.ok, reply.message.text()
 
     async def event(self, number=1):
         club = self.app.directory.clubs[self.club]

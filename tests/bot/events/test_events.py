@@ -1,11 +1,19 @@
+import asyncio
 import hashlib
 import re
 import subprocess
 
-from bot.competitions.upkeep import close
+import pytest
+
+from bot.chat.requests import Member, Request
+from bot.clubs.call import Call
+from bot.competitions.tables import close
 from bot.hosting.backups import KEEPING
+from bot.moderation.voiding import Voiding
+from engine.refusal import Refusal
 from storage import backup
-from tests.bot.events.club import NAMES, events_club
+from tests.bot.events.club import events_club
+from tests.season import NAMES
 from tests.world import DAY, MINUTE
 
 LEAGUE, CUP = "League format:league match:1", "Cup format:knockout match:1"
@@ -18,7 +26,7 @@ async def places(club, event=1):
 WRONG = [
     ("new Cup", "needs a name, a `?format:"),
     ("new format:league match:5", "needs a name"),
-    ("new Cup format:cup match:5", "one of league, knockout, swiss"),
+    ("new Cup format:cup match:5", "league, knockout or swiss"),
     ("new Cup format:knockout match:0", "1 to 25 points"),
     ("new Cup format:knockout match:5 lives:3", "is for a swiss"),
     ("new Cup format:swiss match:5 days:3", "15 minutes"),
@@ -78,13 +86,24 @@ async def test_a_live_fixture_goes_to_whoever_sat_down_and_one_that_has_begun_is
     assert "ann is ready" in await club.do("bo", "/fixtures")
     for name in ("bo", "cy"):
         await club.do(name, f"/sit {club.table_of('bo', 'cy')}")
-    assert "beats" not in await club.wait(DAY - 1)
+    told = await club.wait(DAY - 1)
+    assert "beats" not in told and told.count("or you forfeit this match") == 2
+    assert "\nbo: sit down" in f"\n{told}" and "(in 3 hours and 26 minutes)" in told
     told = await club.wait(1)
     assert "ann beats bo by default" in told and "both lose: neither sat down" in told
     assert await club.ratings() == {}
     await club.do("mod", "/event award 1 member:cy opponent:ann")
     await club.beats("cy", "bo")
     assert await places(club) == [("cy", 2), ("ann", 1), ("bo", 0)]
+
+
+async def test_two_opponents_who_sit_down_in_one_instant_begin_only_one_match(club):
+    await club.hold(LEAGUE, NAMES[:3])
+    tables = {name: club.table_of("ann", name) for name in ("bo", "cy")}
+    for number in tables.values():
+        await club.do("ann", f"/sit {number}")
+    await asyncio.gather(*(club.request(name, f"/sit {number}") for name, number in tables.items()))
+    assert sum("ann" in club.runner(number).table.members for number in tables.values()) == 1
 
 
 async def test_a_deadline_does_not_come_nearer_while_the_bot_is_down(tmp_path):
@@ -157,6 +176,20 @@ async def test_a_moderator_neither_awards_their_own_fixture_nor_escapes_it_by_ca
     assert list(club.fixtures().values()) == [("ann", "mod")]
     await club.beats("ann", "mod")
     assert list(await club.ratings()) == ["ann", "mod"]
+
+
+async def test_several_games_are_voided_in_one_step_unless_one_is_the_moderators_own(club):
+    games = [await club.match(*pair) for pair in (("ann", "bo"), ("ann", "cy"), ("mod", "ann"))]
+    home = club.app.directory.clubs[club.club]
+    voiding, moderator = Voiding(club.app.organiser.voided), Member("mod", "mod", moderator=True)
+    request = Request(club=club.club, member=moderator, command="void")
+    call = Call(home, request, await home.roster.greet(moderator, 0), [])
+    with pytest.raises(Refusal, match="You played in"):
+        await voiding.void_all(call, games, "")
+    assert len(await club.ratings()) == 4
+    assert "2 results left the ladder" in await voiding.void_all(call, games[:2], "engine use")
+    await club.wait(0)
+    assert await club.ratings() == {"mod": 1510, "ann": 1490}
 
 
 async def test_a_fixture_whose_table_closes_with_no_result_gets_another(club):

@@ -1,3 +1,4 @@
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from storage import clubs, matches, members, ratings
 from storage.database import Database
 from storage.schema.ladder import rating_steps
 from tests.bot.events.club import events_club
+from tests.storage import test_releases
 
 
 def rated(*results):
@@ -23,6 +25,7 @@ def rated(*results):
 
 async def test_a_match_is_rated_and_is_not_called_a_game(club):
     await club.match("ann", "bo", 7)
+    assert "New ratings: ann 1526 (+26.5), bo 1474 (-26.5)." in club.text()
     assert [list(row.values()) for row in await club.sheet("/ladder")] == [
         ["1", "ann", "ann", "7", "0", "1", "1", "1526.458", "7"],
         ["2", "bo", "bo", "-7", "0", "1", "0", "1473.542", "7"],
@@ -43,7 +46,7 @@ async def test_a_match_is_rated_and_is_not_called_a_game(club):
         ["bo: /resign backgammon"] * 9,
         ["bo: /resign backgammon", "bo: /leave confirm"],
         ["one plays", "bo: /leave confirm"],
-        ["nobody answers"],
+        ["the clock plays", "bo: /leave confirm"],
         ["bo is banned"],
     ],
     ids=lambda ending: ", ".join(ending[:2]),
@@ -53,8 +56,8 @@ async def test_a_match_that_was_not_played_moves_one_point_and_no_rating(club, e
     for step in ending:
         if step == "one plays":
             await club.do(club.table().mover, f"/move {club.first_play()}")
-        elif step == "nobody answers":
-            await club.wait(7200)
+        elif step == "the clock plays":
+            await club.wait(180)
         elif step == "bo is banned":
             await club.app.inbox.standing(club.club, "bo", "banned")
         else:
@@ -103,6 +106,21 @@ async def test_rating_again_goes_on_after_a_restart_and_takes_in_matches_that_en
         steps = await club.app.database.read(lambda c: c.execute(select(rating_steps)))
         assert len(steps.all()) == 2 * 109
         assert (await club.say("a", "/stats")).message.files[0].name == "rating.png"
+
+
+async def test_a_club_of_the_first_release_opens_with_its_matches_rated_and_its_points_unchanged(url):
+    """That release wrote the file. Its club had also a single game, a void match, and one with no play."""
+    await test_releases.make(url, Path(__file__).with_name("release") / "0002.json", "0002")
+    results = [("ann", "bo", 7), ("cy", "ann", 1), ("zed", "bo", 5), ("ann", "ed", 3), ("bo", "ann", 5)]
+    async with events_club(url) as club:
+        ladder = [(r["name"], r["points"], r["games"], r["matches"]) for r in await club.sheet("/ladder")]
+        assert ladder == [("bo", "17", "1", "4"), ("ann", "5", "1", "4"), ("cy", "-24", "0", "2")]
+        await club.meet("ed")  # who was forgotten with a losing score, as zed was with a winning one
+        assert await club.ratings() == {name: r for name, r in rated(*results).items() if name != "zed"}
+        await club.do("mod", "/void W2MHWJ")
+        await club.match("cy", "di", 3)
+        results[-1] = ("cy", "di", 3)
+        assert await club.ratings() == {name: r for name, r in rated(*results).items() if name != "zed"}
 
 
 async def test_being_forgotten_sheds_a_good_rating_and_not_a_poor_one(club):

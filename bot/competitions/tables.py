@@ -1,0 +1,59 @@
+"""A fixture's table: opening it, reminding its players, and closing it."""
+
+import contextlib
+from dataclasses import replace
+
+from bot.clubs import seats
+from bot.clubs.club import Club
+from bot.competitions import changes
+from bot.tables.runner import Runner
+from bot.tables.state import TableState
+from bot.wording import events as words
+from engine import seating, turns
+from engine.competitions.competition import Fixture
+from engine.refusal import Refusal
+from engine.table import Options
+from storage.events import Event
+
+
+async def open(club: Club, event: Event, fixture: Fixture) -> Event:
+    """The table and the event's note of it are one transaction, so no fixture is ever opened twice."""
+    runner = await seats.open_fixture(
+        club,
+        [event.players[player].member for player in fixture.players],
+        Options(head_to_head=True, seats=2, match=event.terms.match),
+        event.control,
+        also=lambda table: changes.saving(club, _with(event, replace(fixture, table=table))),
+        invitation=lambda state: words.invitation(event, fixture, state.number, changes.clock(club)),
+        event=event.number,
+        title=words.title(event, fixture),
+        channel=event.channel,
+    )
+    return _with(event, replace(fixture, table=runner.number))
+
+
+async def remind(club: Club, event: Event, fixture: Fixture, runner: Runner) -> Event:
+    reminded = _with(event, replace(fixture, reminded=True))
+    reminder = words.reminder(runner.state, fixture, changes.clock(club))
+    await runner.change(lambda state: state.remarking(reminder), changes.saving(club, reminded))
+    return reminded
+
+
+async def close(runner: Runner, reason: str) -> None:
+    with contextlib.suppress(Refusal):  # it closed in the same instant
+        await runner.play(lambda table: seating.close(table, reason))
+
+
+async def give_up(runner: Runner, member: str) -> None:
+    """A match that has begun is lost as by leaving it."""
+
+    def step(state: TableState) -> TableState:
+        table = state.table
+        return state.at(turns.leave(table, member) if table.seat(member) else seating.close(table))
+
+    with contextlib.suppress(Refusal):
+        await runner.change(step)
+
+
+def _with(event: Event, fixture: Fixture) -> Event:
+    return replace(event, competition=event.competition and event.competition.with_fixture(fixture))
