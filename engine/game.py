@@ -11,7 +11,7 @@ from engine.board import START, Board, Dice
 from engine.cubes import BOX, TEAM, Cube, Side, other
 from engine.customs import HouseRules, MatchScore, partners_share
 from engine.dice import Seeds
-from engine.events import Event, Roll
+from engine.events import Log
 from engine.plays import Step
 from engine.position import Position
 
@@ -26,7 +26,7 @@ class Game:
     rules: HouseRules
     order: tuple[str, ...]  # box, captain, crew, and last the box's partner if it has one
     cubes: tuple[Cube, ...]  # in the team's order
-    log: tuple[Roll | Event, ...]  # in this order a snapshot is written three times as fast
+    log: Log
     rolls: int  # how many the log holds
     turn: Side
     dice: Dice | None  # None until the side on turn has rolled

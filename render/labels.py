@@ -104,7 +104,8 @@ def _double(scene: Scene, kind: Offer, value: int, members: list[str]) -> str:
     box = _short(scene.sitters[0])
     if len(members) == 1:
         return f"{box}: take {members[0]}'s {kind} {terms}"
-    return f"{box}: take {len(members)} {kind}s {terms} each"
+    whose = f"{members[0]}'s and {members[1]}'s" if len(members) == 2 else len(members)
+    return f"{box}: take {whose} {kind}s {terms} each"
 
 
 def _ending(scene: Scene, kind: str, cubes: list[tuple[str, CubeFace]]) -> str:

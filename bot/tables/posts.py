@@ -120,6 +120,8 @@ class PostWriter:
                 self._post(table_words.opened(seal), to="table", kind="proof", commits=seal.game)
             case Said(what="hold" | "away"):
                 self._add(game_words.told(table_words.said(state, item)))
+            case Said(what="host") if state.table.phase == "closed":
+                pass
             case Said():
                 self._notes.append(table_words.said(state, item))
             case Stood():

@@ -41,13 +41,15 @@ def choices(facts: TableFacts, game: Game) -> Iterator[Choice]:
 def how(offered: Sequence[Choice]) -> Line:
     """Short enough for the picture's last line."""
     commands = dict.fromkeys(choice.command for choice in offered if choice.command not in _ASIDES)
+    if "take" in commands:  # others may still double, but the table waits for the answers
+        commands.pop("double", None)
     if not commands:
         return ()
     if "move" in commands:
         return prose("Type your play, like `/move 8/5 6/5`, or `/plays` for a list.")
     typed = [Span("settle POINTS" if command == "settle" else command, "command") for command in commands]
     whose = {choice.args.get("member") for choice in offered}
-    if SOME in whose:
+    if SOME in whose and "double" in commands:
         typed.insert(list(commands).index("double") + 1, Span("double NAMES", "command"))
     return line(
         "Type ", listed(typed, " or "), prose(", then a name or `all`") if "all" in whose else "", "."

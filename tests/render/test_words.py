@@ -92,7 +92,8 @@ RESIGNED = replace(DOUBLED, offer="resignation", points=-2)
         ((DOUBLED, DOUBLED), ["The team: take the double to 2, or pay 1"]),
         ((DOUBLED, CENTRED, DOUBLED), ["Bo, Dee: take the double to 2, or pay 1"]),
         ((BEAVERED, CENTRED), ["Ann: take Bo's beaver to 4, or pay 2"]),
-        ((BEAVERED, BEAVERED), ["Ann: take 2 beavers to 4, or pay 2 each"]),
+        ((BEAVERED, BEAVERED), ["Ann: take Bo's and Cy's beavers to 4, or pay 2 each"]),
+        ((BEAVERED,) * 3, ["Ann: take 3 beavers to 4, or pay 2 each"]),
         (
             (DOUBLED, replace(DOUBLED, value=2)),
             ["Bo: take the double to 2, or pay 1", "Cy: take the double to 4, or pay 2"],

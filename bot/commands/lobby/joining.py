@@ -57,8 +57,8 @@ async def sit(call: Call, table: int | None = None, *, service: Service) -> Mess
         table = free[0].number
     runner = call.watched_table(table)
     runner.state.check_open_to(member.id)
-    club_seats.check_free(club, member.id, slow=runner.state.slow)
     if runner.state.event is not None:
+        club_seats.check_free(club, member.id, slow=runner.state.slow)
         await club_seats.sit_for_fixture(club, runner, member.id, *call.claims)
         call.claims = []
         return _seated(call, runner)
@@ -67,7 +67,9 @@ async def sit(call: Call, table: int | None = None, *, service: Service) -> Mess
         state = state.seating(member.id, member.name, call.profile.seed)
         return state.started(club.new_seal()) if state.challenge else state
 
-    await call.change(runner, step)
+    async with club.one_seating:
+        club_seats.check_free(club, member.id, slow=runner.state.slow)
+        await call.change(runner, step)
     return _seated(call, runner)
 
 
@@ -132,14 +134,15 @@ async def open_as_host(
 ) -> Runner:
     club, member = call.club, call.member
     call.profile.check_may_play(club.time.now())
-    club_seats.check_free(club, member.id, slow=bool(control and control.slow))
-    service.check_lobby(club.key, club.lobby(call.request.channel))
-    state = club_seats.empty_table(club, options, control, call.request.channel)
-    state = state.seating(member.id, member.name, call.profile.seed)
-    # Whoever opens a table has not "sat down" at it.
-    news = tuple(item for item in state.table.news if not isinstance(item, Said))
-    runner = club.tables.new(state.at(replace(state.table, news=news)))
-    await call.change(runner, then)
+    async with club.one_seating:
+        club_seats.check_free(club, member.id, slow=bool(control and control.slow))
+        service.check_lobby(club.key, club.lobby(call.request.channel))
+        state = club_seats.empty_table(club, options, control, call.request.channel)
+        state = state.seating(member.id, member.name, call.profile.seed)
+        # Whoever opens a table has not "sat down" at it.
+        news = tuple(item for item in state.table.news if not isinstance(item, Said))
+        runner = club.tables.new(state.at(replace(state.table, news=news)))
+        await call.change(runner, then)
     return runner
 
 
