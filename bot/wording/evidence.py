@@ -36,7 +36,9 @@ def in_short(kind: Kind, evidence: Evidence) -> str:
 def in_full(kind: Kind, evidence: Evidence, givers: Mapping[str, str]) -> list[Line]:
     """`givers` has a name for each game that was handed over."""
     if kind == "handed":
-        rarity = f"Honest players drop so good a position in about 1 game in {_GAMES_FOR_A_GIFT}."
+        rarity = (
+            f"In real matches, about 1 game in {_GAMES_FOR_A_GIFT} ends with a drop of so good a position."
+        )
         return [
             *(_handed(each, givers[each.game]) for each in evidence.handed),
             line(f"{rarity} Beginners do so more often, and anybody can be called away."),

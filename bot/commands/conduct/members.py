@@ -32,6 +32,9 @@ async def forget(
             Choice("Forget me", "forget", {"confirm": "confirm"}),
         )
     await organiser.part(call.club, call.member.id)
-    await forgetting.forget(call)
+    wiped = await forgetting.forget(call)
     reviews.forget(call.member.id)
-    return said(f"The club has forgotten you. {_KEPT} Your next command enrols you anew.", secret=True)
+    notes = (f"The record of game {id} was damaged, so all of it was erased." for id in wiped)
+    return said(
+        f"The club has forgotten you. {_KEPT} Your next command enrols you anew.", *notes, secret=True
+    )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
+from bot.fair_play.job_queue import QueueWorker
 from engine import notation, seating, turns
 from engine import record as records
 from engine.analysis import evaluator, practice
@@ -65,9 +66,34 @@ async def store(club, record, suggestions=()):
     record, id = replace(record, game=next(_ids)), (await club.app.directory.club(club.club)).id
 
     async def add(connection):
-        await games.add(connection, id, 999, record, suggestions, 0)
+        await games.add(connection, id, 999, record, suggestions, club.time.now())
         if record.rated:
             await ladder.enter(connection, id, record.game, record.points, 0)
 
     await club.app.database.write(add)
     return record.game
+
+
+class _Here:
+    """In place of a pool of processes. The copies of one game are reviewed once."""
+
+    def __init__(self):
+        self.known = {}
+
+    async def run(self, measure, record, suggestions):
+        key = (record.client_seed, record.server_seed, record.events, record.rated, suggestions)
+        figures = self.known[key] = self.known.get(key) or measure(record, suggestions)
+        return replace(
+            figures, members={id: replace(m, game=record.game) for id, m in figures.members.items()}
+        )
+
+
+HERE = _Here()
+
+
+async def measure_waiting(club):
+    """As `chouette worker` would, but in this process."""
+    worker = QueueWorker(club.app.database, HERE, "here", club.time.now)
+    while await worker.measure_next():
+        pass
+    await club.measured()

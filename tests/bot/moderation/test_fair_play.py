@@ -30,34 +30,38 @@ def dodged():
 
 @pytest.fixture
 async def club(url):
-    async with moderated_club(url, workers={"measuring": 1}, fair_play={"flag_decisions": 8}) as club:
+    async with moderated_club(url, fair_play={"flag_decisions": 8}) as club:
         await club.meet("ann", "bo")
         yield club
 
 
 async def play(club, times, game=None):
     ids = [await games.store(club, *(game or lopsided())) for _ in range(times)]
-    await club.measured()
+    await games.measure_waiting(club)
     return ids
 
 
 async def test_stats_cover_practice_too_and_agreement_is_for_the_member_and_moderators(club):
-    (game,) = await play(club, 1)
-    await play(club, 3, (replace(lopsided()[0], rated=False),))
+    game, *_ = await play(club, 4)
+    await play(club, 4, (replace(lopsided()[0], rated=False),))
     own = await club.say("ann", "/stats")
     assert not own.public
-    assert own.message.text() == (
-        "ann: +1 on the ladder in 1 game, in place 1.\n"
-        "Ladder games (1): agreement 100%, 3 decisions measured, PR 0.0.\n"
-        "Practice games (3): agreement 100%, 9 decisions measured, PR 0.0.\n"
-        "All games (4): agreement 100%, 12 decisions measured, PR 0.0."
-    )
-    assert (await club.say("mod", "/stats ann")).message == own.message
-    assert await club.do("bo", "/stats ann") == "ann: +1 on the ladder in 1 game, in place 1."
-    assert not club.told("moderators")
-
+    assert own.message.text().splitlines()[1:] == [
+        "Ladder games (4): agreement 100%, 12 decisions measured, PR 0.0.",
+        "Practice games (4): agreement 100%, 12 decisions measured, PR 0.0.",
+        "All games (8): agreement 100%, 24 decisions measured, PR 0.0.",
+    ]
+    assert "Ladder games (4): agreement" in await club.do("mod", "/stats ann")
+    assert "agreement" not in await club.do("bo", "/stats ann")
+    assert str(club.told("lobby")).count("in figures") == 4  # the figures of practice are not posted
     await club.do("mod", f"/void {game}")
-    assert "Ladder games" not in await club.do("ann", "/stats")
+    assert "Ladder games (3)" in await club.do("ann", "/stats")
+
+
+async def test_neither_practice_nor_a_void_game_counts_towards_a_flag(club):
+    (game,) = await play(club, 1)
+    await play(club, 3, (replace(lopsided()[0], rated=False),))
+    await club.do("mod", f"/void {game}")
     await play(club, 2)
     assert not club.told("moderators")  # with the void game, that would have been 9 decisions
 
@@ -68,6 +72,8 @@ async def test_a_flag_shows_its_evidence_and_the_same_play_does_not_raise_it_twi
     assert "Flag 1 · ann · engine-like play: agreement 100%, 8 decisions measured, PR 0.0" in news
     shown = (await club.say("mod", "/flags")).message
     assert f"PR of each: {ids[0]} 0.0, {ids[1]} 0.0, {ids[2]} 0.0." in shown.text()
+    assert "The operator's own rule raised this: a PR below 2.5 over 8 decisions." in shown.text()
+    assert "This is not rare" in shown.text()
     assert "Thinking time: median 4.0 s" in shown.text()
     assert "Since then: agreement 100%, 3 decisions" in shown.text()
     assert shown.files[0].data.startswith(b"\x89PNG")
@@ -104,6 +110,7 @@ async def test_leaving_three_times_with_a_gammon_likely_is_flagged(club):
     assert "bo · left 3 of 4 games with a gammon likely" in club.told("moderators")[-1]
     number = len(club.told("moderators"))
     assert f"{last} " in await club.do("mod", f"/flags {number}")
+    assert "void" not in await club.do("mod", f"/judge {number} uphold")  # that would give the points back
 
 
 def test_a_member_who_only_times_out_has_no_measured_decision():

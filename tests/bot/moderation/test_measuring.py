@@ -6,7 +6,10 @@ import time
 from sqlalchemy import update
 
 from bot import app
-from storage import jobs, schema
+from bot.fair_play.job_queue import QueueWorker
+from engine.analysis.evaluator import METHOD
+from storage import jobs, measurements, schema
+from storage.measurements import Measurement
 from tests.bench import big_club, measuring
 from tests.bot.moderation import games
 from tests.bot.moderation.chat import ModeratedClub, moderated_club
@@ -57,6 +60,34 @@ async def test_a_game_that_cannot_be_measured_holds_up_no_other(url, caplog):
         await club.wait(601)
         await club.measured(left=1)
         assert "Ladder games (2)" in await club.do("ann", "/stats")
+
+
+async def test_what_an_earlier_method_measured_is_redone_unannounced_and_counts_once(url):
+    async with moderated_club(url) as club:
+        ids = await backlog(club, 5)
+        await games.measure_waiting(club)
+        figures, told = await club.do("ann", "/stats"), len(club.told("lobby"))
+
+        async def as_the_first_method_left_them(connection):
+            for seq, id in enumerate(ids, 1):
+                await measurements.withdraw(connection, seq)
+                await measurements.add(connection, 1, seq, True, Measurement(id, (0.5,) * 3))
+
+        await club.app.database.write(as_the_first_method_left_them)
+        assert "PR 250.0" in await club.do("ann", "/stats")
+        await club.measured(left=4)  # a few at a time, and the latest first
+        assert await club.app.database.read(lambda c: jobs.outdated(c, METHOD, "console", 9)) == [
+            (1, club.club)
+        ]
+        worker = QueueWorker(club.app.database, games.HERE, "here", club.time.now)
+        while await worker.measure_next():
+            club.app.measuring.wake()
+            await club.app.measuring.idle()
+        await club.measured()
+        assert await club.do("ann", "/stats") == figures
+        assert len(club.told("lobby")) == told
+        latest = await club.app.database.read(lambda c: measurements.latest(c, 1, decisions=99))
+        assert [each.method for _, each in latest] == [METHOD] * 5
 
 
 async def test_nothing_is_measured_before_the_chat_is_reached(tmp_path):
