@@ -50,13 +50,7 @@ def in_full(kind: Kind, evidence: Evidence, givers: Mapping[str, str]) -> list[L
             *_against_the_past(evidence),
             _games("Games left, with the chance of a gammon", games),
         ]
-    games = [line(code(game.game), f" {Form.of([game]).pr:.1f}") for game in evidence.suspect if game.losses]
-    label = "Games" if evidence.by_pr else f"The {len(games)} most suspicious games"
-    return [
-        *_engine_like(evidence),
-        *_against_the_past(evidence),
-        _games(f"{label}, with the PR of each", games),
-    ]
+    return [*_engine_like(evidence), *_against_the_past(evidence), _suspect(evidence)]
 
 
 def latest(games: Sequence[Span | Line]) -> Line:
@@ -83,6 +77,15 @@ def _engine_like(evidence: Evidence) -> list[Line]:
             f"Checker play: {_pr([loss for loss, _ in plays])}. Cube: {_pr(cubes)}.",
         ]
     return list(map(line, lines))
+
+
+def _suspect(evidence: Evidence) -> Line:
+    if evidence.by_pr:
+        label, losses = "Games, with the PR of each", {game.game: game.losses for game in evidence.run}
+    else:
+        label = "The most suspicious games, with the PR of their checker play"
+        losses = {game.game: tuple(loss for loss, _ in game.plays) for game in evidence.suspect}
+    return _games(label, [line(code(id), f" {fair_play.pr(own):.1f}") for id, own in losses.items() if own])
 
 
 def _rarity(odds: float, slips: Slips) -> str:

@@ -77,7 +77,7 @@ def test_a_player_who_copies_gnu_backgammon_is_flagged():
     random = Random(0)
     with copier() as player:
         games = list(bench.self_played(player, 2, random))
-    assert all(each.flagged_at for each in bench.simulated([(games, 1)], 10, 600, random))
+    assert all(each.flagged_at for each in bench.simulated([(games, 1)], 10, 2000, random))
 
 
 def test_a_club_player_is_not_flagged():

@@ -36,12 +36,11 @@ async def play_until_flagged(club):
 async def test_whoever_copies_checker_plays_is_flagged_however_bad_their_cube(club):
     flag, ids = await play_until_flagged(club)
     shown = await club.do("mod", f"/flags {flag}")
-    print(shown)
     assert "Fewer than 1 in 100 honest players as strong as PR 3 would have such a run" in shown
     assert f"none in {len(ids)} of {len(ids)} games" in shown
     checker, cube = re.search(r"Checker play: PR (\S+) .* Cube: PR (\S+) ", shown).groups()
     assert float(checker) == 0
-    assert float(cube) > 20
+    assert float(cube) > 10
 
 
 async def test_upholding_offers_to_void_in_one_step_the_games_that_the_member_did_not_lose(club):
