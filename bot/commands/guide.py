@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from bot import commands
 from bot.chat.message import Choice, Line, Message, Span, code, line, listed, one_line, prose, strong
 from bot.commands import Command, Group
+from bot.commands.arguments import Argument
 from bot.wording import glossary, paging
 from engine.refusal import Refusal
 
 _COMMANDS_A_PAGE = 7
-_WORDS_A_PAGE = 45
+_ARGUMENTS_A_PAGE = 6
+_WORDS_A_PAGE = 50
 _WORDS = "words"
 _HOME = Choice("All topics", "help")
 
@@ -70,7 +72,9 @@ def about(subject: str, page: int) -> Message:
     if not (command or term):
         raise _unknown(subject)
     meaning = [line(strong(term[0][0].upper() + term[0][1:]), ": ", prose(term[1]))] if term else []
-    return Message((*meaning, *(_command(command) if command else ())), choices=(_HOME,))
+    if not command:
+        return Message(tuple(meaning), choices=(_HOME,))
+    return _command(command, meaning, page)
 
 
 def subjects() -> list[str]:
@@ -86,32 +90,39 @@ def _topic(group: Group, page: int) -> Message:
     own.sort(key=lambda command: ranks.get(command.name, len(ranks)))
     shown, pages = paging.cut(own, page, _COMMANDS_A_PAGE)
     lines = (line(Span(command.name, "command"), f": {command.help}") for command in shown)
-    return _page(topic.name, topic.title, tuple(lines), page, pages)
+    return _page(topic.name, (line(strong(topic.title)), *lines), page, pages)
 
 
 def _words(page: int) -> Message:
     shown, pages = paging.cut([names[0] for names in glossary.TERMS], page, _WORDS_A_PAGE)
     lines = (line(", ".join(shown), "."), prose("Ask for any of them, as in `/help blot`."))
-    return _page(_WORDS, "Words of the game", lines, page, pages)
+    return _page(_WORDS, (line(strong("Words of the game")), *lines), page, pages)
 
 
-def _page(name: str, title: str, lines: tuple[Line, ...], page: int, pages: int) -> Message:
+def _page(name: str, lines: tuple[Line, ...], page: int, pages: int) -> Message:
     return Message(
-        (line(strong(title), f", page {page} of {pages}" * (pages > 1)), *lines),
+        (*lines, *[line(f"Page {page} of {pages}.")] * (pages > 1)),
         choices=(*paging.turns("help", {"command": name}, page, more=page < pages), _HOME),
         how=prose(f"`/help {name} page:{page + 1}` goes on.") if page < pages else (),
     )
 
 
-def _command(command: Command) -> list[Line]:
-    lines = [line(Span(command.usage, "command")), line(command.help)]
-    lines += [line(code(argument.name), f": {argument.help}") for argument in command.arguments]
+def _command(command: Command, meaning: list[Line], page: int) -> Message:
+    arguments, pages = paging.cut(command.arguments, page, _ARGUMENTS_A_PAGE)
+    # With so many options that they take pages, the list says all that the usage would.
+    usage = [command.name, *(each.usage for each in command.arguments if pages == 1 or not each.named_only)]
+    lines = [*meaning, line(Span(" ".join(usage), "command")), line(command.help)]
+    lines += [line(code(_written(argument)), f" – {argument.help}") for argument in arguments]
     if "[" in command.usage:
         lines.append(line("What is in brackets may be left out."))
     if command.short:
         short = listed([Span(name, "command") for name in command.short])
         lines.append(line("On Matrix and in a terminal, ", short, " does the same."))
-    return lines
+    return _page(command.name, tuple(lines), page, pages)
+
+
+def _written(argument: Argument) -> str:
+    return argument.usage if argument.named_only else argument.name
 
 
 def _unknown(subject: str) -> Refusal:

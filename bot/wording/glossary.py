@@ -3,7 +3,10 @@
 # By its names, of which the first is the one shown. A meaning is prose.
 TERMS: dict[tuple[str, ...], str] = {
     ("agreement",): "The share of your decisions in which you chose as well as the engine would have.",
-    ("anchor",): "A point that you hold with two or more checkers in your opponent's home board.",
+    (
+        "anchor",
+        "anchor game",
+    ): "A point that you hold with two or more checkers in your opponent's home board.",
     ("assisted",): "A practice game in which you took a hint or a move back. It counts for no statistic.",
     ("autos", "automatic double"): "A house rule: if the opening roll is a tie, every cube starts on 2.",
     ("backgammon",): "The game, and also its biggest win. If the loser has borne off no checker and still"
@@ -16,11 +19,15 @@ TERMS: dict[tuple[str, ...], str] = {
     " the cube. A cube that was offered at 2 goes to 4.",
     ("blitz", "attack"): "An attack on lone checkers in your home board, to keep your opponent on the bar.",
     ("blot",): "A checker that is alone on a point. Your opponent can hit it.",
-    ("blunder", "error", "mistake"): "A decision that the engine finds worse than the best one. A review"
-    " gives its cost in equity, and calls the costliest ones blunders.",
     ("box",): "In a chouette, the one player who plays against all the others.",
+    (
+        "bracket",
+        "cross-table",
+    ): "How a competition stands. A bracket shows who meets whom in a knockout, and a"
+    " cross-table every result of a league.",
     ("bye",): "A round of a knockout in which you have no opponent, and go through without playing.",
     ("captain",): "In a chouette, the member of the team who rolls and moves its checkers.",
+    ("centred", "centre"): "A cube that nobody owns yet, so that either side may double.",
     ("checker", "man", "men"): "One of your 15 pieces.",
     ("chi-square", "p-value"): "A test of how evenly the six faces came up. With p = 0.30, fair dice would be"
     " at least this uneven 30 times in 100. Only a p below 0.01 is surprising.",
@@ -44,11 +51,14 @@ TERMS: dict[tuple[str, ...], str] = {
     ("double", "redouble"): "To offer, before you roll, to play on for twice the points. Your opponent must"
     " take or drop.",
     ("doubles",): "Two dice that show the same number. You play that number four times.",
+    ("draw by lot", "lot", "draw"): "A random order of an event's players, which breaks ties. It is locked in"
+    " beforehand as the dice are, and `/verify E3` checks event 3's.",
     ("drop", "pass"): "To refuse a double. Your game ends, and you lose what it was for until then: 1 point"
     " if the cube was offered at 2.",
     ("engine",): "The program that judges positions, for the practice bots and the reviews.",
     ("equity",): "The points that a position wins on average, with the cube on 1. A mistake of 0.100 costs a"
     " tenth of a point.",
+    ("event",): "A competition that a moderator announces: a league, a knockout or a Swiss.",
     ("fixture",): "A match that a competition gives you to play.",
     ("flag",): "A note to the moderators that somebody's play deserves a look. It is not a verdict.",
     ("forced",): "A roll with only one legal play. The bot makes that play for you.",
@@ -67,6 +77,15 @@ TERMS: dict[tuple[str, ...], str] = {
     ("luck",): "What the dice gave you, in points. The engine compares each roll with the average of all the"
     " rolls that you could have had, and adds up the differences.",
     ("match",): "Games between two players until one has the agreed points, such as 5 in a match to 5.",
+    (
+        "mistake",
+        "error",
+        "blunder",
+        "doubtful",
+        "bad",
+        "very bad",
+    ): "A decision that the engine finds worse than"
+    " the best one. It is doubtful from a cost of 0.04 in equity, bad from 0.08, and very bad from 0.16.",
     ("move", "play", "notation"): "Write from/to for each checker, in the picture's numbers: `8/5 6/5`. One"
     " checker with both dice is `24/13`, two alike `13/7(2)`, entering `bar/22` and bearing off `6/off`.",
     ("nonce",): "The id that the chat gives to a game's first message. It goes into the dice, because neither"
@@ -79,7 +98,10 @@ TERMS: dict[tuple[str, ...], str] = {
     ("point",): "One of the board's 24 triangles. It is also the unit of the score: a game is for 1 point.",
     ("PR", "performance rating"): "How much your decisions cost, so lower is better: the average loss of"
     " equity times 500. Under 5 is expert play, and a beginner has 20 or more.",
+    ("practice bot", "bot"): "A computer opponent: beginner, club, expert or champion. A game with one in it"
+    " does not count for the ladder.",
     ("prime", "priming"): "A row of points that you hold. A checker behind six in a row cannot get past.",
+    ("profit",): "A house rule: the box keeps its place only if it beats the captain and loses no points.",
     ("raccoon",): "A house rule: when your double is beavered, you may double once more, from 4 to 8. Your"
     " opponent still owns the cube.",
     ("race",): "The part of a game in which the two sides have passed each other, so nothing can be hit.",
@@ -88,6 +110,8 @@ TERMS: dict[tuple[str, ...], str] = {
     ("record",): "A file with a finished game's seeds, rolls and plays. `/export` gives it to you.",
     ("reserve",): "The time that you have for a whole game or match, on top of each turn's delay. If it runs"
     " out, you lose.",
+    ("resignation", "resign"): "An offer to give up and pay for a single game, a gammon or a backgammon. Your"
+    " opponent may decline it, and play on for more.",
     ("season",): "A stretch of the ladder. When a moderator ends one, points start again at zero.",
     ("seating roll",): "One die for each player before a chouette's first game. The highest is the box.",
     ("seed",): "A word of yours that is mixed into the dice, so that the bot cannot choose them alone.",
@@ -96,14 +120,16 @@ TERMS: dict[tuple[str, ...], str] = {
     ("settle", "settlement"): "A house rule: two players agree on points for one cube, and do not play on.",
     ("single game", "single"): "A win that is no gammon, so it counts once: 2 points with the cube on 2.",
     ("slow table", "slow"): "A table with an hour or more for each turn. You may sit at several at once.",
+    ("suggestion",): "A play that one of the crew proposes to the captain. The box cannot see it.",
     ("Swiss", "lives"): "A competition for one evening. Each lost match costs a life, players with equal"
     " losses are paired, and the last one alive wins.",
     ("take",): "To accept a double. You play on for twice the points, and only you may double next.",
     ("team",): "In a chouette, all who play against the box: the captain and the crew.",
-    ("tier",): "A title that the club's moderators give to a role in the chat. It changes no rule.",
+    ("tier", "Pawn"): "A title that the club's moderators give to a role in the chat. It changes no rule.",
     ("timeout",): "A decision that the bot made for you because your time ran out. Three cost your seat.",
     ("too good",): "So likely to win a gammon that playing on is worth more than a double, which would be"
     " dropped.",
+    ("tutor",): "In a game started with `/practice tutor:on`, the engine warns you before a bad decision.",
     ("void",): "A void game scores nothing for anybody.",
     ("walkover",): "A fixture that you win without playing it. It changes no rating.",
     ("XGID", "position id"): "A position as one line of text, which backgammon programs can copy and paste.",

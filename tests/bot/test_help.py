@@ -9,7 +9,7 @@ from bot import commands
 from bot.commands import guide
 from bot.wording import glossary, primer
 
-PHONE_COLUMNS, PHONE_ROWS = 42, 22  # of chat text, at 390 by 844 pixels, with room left for buttons
+PHONE_COLUMNS, PHONE_ROWS = 37, 26  # of chat text, at 390 by 844 pixels, with room left for buttons
 
 
 def rows(message):
@@ -28,7 +28,11 @@ async def pages_reached(club, start):
             reply = await club.say("ann", text)
             assert reply.ok, text
             found[text] = reply.message
-            left += [typed(choice) for choice in reply.message.choices if f"/{choice.command}" == start]
+            left += [
+                typed(choice)
+                for choice in reply.message.choices
+                if typed(choice).replace("command:", "").startswith(start)
+            ]
     return found
 
 
@@ -38,6 +42,15 @@ async def test_buttons_lead_from_help_to_every_command_of_a_member_and_each_page
     listed = set(re.findall(r"^/(\S+): ", "\n".join(page.text() for page in pages.values()), re.MULTILINE))
     assert listed == {command.name for command in commands.every() if command.group != "moderators"}
     assert {text: rows(page) for text, page in pages.items() if rows(page) > PHONE_ROWS} == {}
+
+
+@pytest.mark.parametrize("name", ["move", "open", "club", "event"])
+async def test_a_command_with_many_options_explains_them_all_a_screen_at_a_time(club, name):
+    pages = (await pages_reached(club, f"/help {name}")).values()
+
+    told = "\n".join(page.text() for page in pages)
+    assert [argument.name for argument in commands.find(name).arguments if argument.help not in told] == []
+    assert max(map(rows, pages)) <= PHONE_ROWS
 
 
 def test_only_moderators_are_offered_their_topic():
