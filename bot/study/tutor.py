@@ -60,17 +60,14 @@ class Tutor:
         return game, game.position(cube)
 
 
-def practice_table(call: Call) -> Runner:
+def practice_table(call: Call, otherwise: str) -> Runner:
     """The one at which the member is alone with bots. Slow games against members may be open beside it."""
     member = call.member.id
     alone = [
         each for each in call.club.tables.of(member) if each.table.members == (member,) and each.table.game
     ]
     if not alone:
-        raise Refusal(
-            "`/undo`, and `/hint` without a position's id, are for a game in which you are alone with"
-            " practice bots. `/practice` starts one."
-        )
+        raise Refusal(f"{otherwise} `/practice` starts one.")
     return alone[0] if len(alone) == 1 and call.request.table is None else call.own_table()
 
 

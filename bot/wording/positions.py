@@ -14,6 +14,8 @@ from engine.position import Position
 from render.colours import SIDE_NAMES
 from render.scene import of_position
 
+KEY = line("A figure such as +0.100 is an equity: the points won on average, with the cube on 1.")
+
 
 def drawn(position: Position) -> Message:
     scene, id = of_position(position), xgid.write(position)
@@ -33,14 +35,15 @@ def advice(position: Position, hint: Hint, names: tuple[str, str] = SIDE_NAMES[:
     )
     play = hint.plays[0].play if hint.plays else None
     best = spoken(play) if play and play.steps else hint.cube and hint.cube.verdict
-    return Message(lines, picture=of_position(position, play, names, f"Best: {best}" if best else None))
+    picture = of_position(position, play, names, f"Best: {best}" if best else None)
+    return Message(lines, picture=picture, small=(KEY,))
 
 
 def advice_at_table(position: Position, hint: Hint, names: tuple[str, str], turn: str) -> Message:
     message = advice(position, hint, names)
     best = [Choice("Play it", "move", {"play": notation.write(each.play)}, turn) for each in hint.plays[:1]]
     small = line("With a hint, this game counts for no statistic.")
-    return replace(message, choices=tuple(best), small=(small,))
+    return replace(message, choices=tuple(best), small=(*message.small, small))
 
 
 def alternatives(judgement: Judgement, mover: str) -> list[Line]:

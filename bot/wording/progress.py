@@ -2,18 +2,29 @@
 
 from collections.abc import Sequence
 
-from bot.chat.message import Choice, File, Message, counted, line, prose, strong
+from bot.chat.message import Choice, File, Message, line, prose, strong
 from bot.wording.review import FEWEST_FOR_A_PR, share, skill
 from engine.analysis.equities import Plan
+from engine.analysis.judgement import CubeError
 from engine.analysis.lessons import Losses, Tally, rolling
 from render import progress
 
 WINDOW = 200  # decisions. A good player's PR over one game is mostly luck of the positions
 _PLANS: dict[Plan, str] = {
-    "race": "Races",
+    "race": "Running games",
     "attack": "Attacks",
     "prime": "Priming games",
     "anchor": "Anchor games",
+}
+_ERRORS: dict[CubeError, str] = {
+    "missed double": "Missed doubles",
+    "missed cash": "Missed cashes",
+    "early double": "Early doubles",
+    "too good to double": "Too-good doubles",
+    "wrong take": "Wrong takes",
+    "wrong drop": "Wrong drops",
+    "missed beaver": "Missed beavers",
+    "wrong beaver": "Wrong beavers",
 }
 
 
@@ -22,21 +33,18 @@ def charted(games: Sequence[Losses], kind: str, other: str | None) -> Message:
     whole = sum(games, Losses())
     title = f"Your last {len(games)} {kind} games" if len(games) > 1 else f"Your one {kind} game"
     plays = _costliest({_PLANS[plan]: tally for plan, tally in whole.plays.items()})
-    errors = _costliest({error.capitalize(): tally for error, tally in whole.cube_errors.items()})
+    errors = _costliest({_ERRORS[error]: tally for error, tally in whole.cube_errors.items()})
     windows = [each for each in rolling(games, WINDOW) if each.decisions >= FEWEST_FOR_A_PR]
     lines = [line(strong(title), f": {skill(whole.total)}.")]
     if windows and windows[-1] != whole.total:
         lines.append(line(f"Lately: {share(windows[-1])}."))
     if worst := [name for name, tally in _costliest(dict(plays + errors)) if tally.lost]:
-        lines.append(line("You lose most on: ", strong(worst[0].lower()), "."))
+        lines.append(line("You lose most in ", strong(worst[0].lower()), "."))
     lines += [
         line(strong("Checker play"), f": {share(whole.checker)}"),
         *(line(f"– {name}: {share(tally)}") for name, tally in plays),
         line(strong("Cube"), f": {share(whole.cube)}"),
-        *(
-            line(f"– {name}: {counted(tally.decisions, 'time')}, {tally.lost:.3f} lost")
-            for name, tally in errors
-        ),
+        *(line(f"– {name}: {tally.decisions}, which cost {tally.lost:.3f}") for name, tally in errors),
     ]
     bars = [[(name, tally.lost) for name, tally in kinds if tally.lost] for kinds in (plays, errors)]
     values = [each.pr for each in windows]

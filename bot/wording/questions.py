@@ -27,7 +27,7 @@ def asked(position: Position, command: str, *lines: Line) -> Message:
 
 def wanted(position: Position, command: str) -> str:
     if position.dice:
-        return f"Type `/{command}` and your play."
+        return f"Type `/{command}` and your play, like 24/18 13/11."
     return f"Type {' or '.join(f'`/{command} {word}`' for word in _cube_words(position))}."
 
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.chat.message import Choice, File, Line, Message, code, counted, line, prose, strong
+from bot.chat.message import Choice, File, Line, Message, code, counted, line, strong
 from bot.wording import mistakes
-from bot.wording.positions import alternatives
+from bot.wording.positions import KEY, alternatives
 from bot.wording.review import details, figures
 from engine.analysis.study import Mistake, Study
 from engine.formats import files, xgid
@@ -21,7 +21,8 @@ FILE = "file"  # in place of a game's id: the file that the reader sent last
 _A_PAGE = 5
 _MOST_NOTES = 3
 _MOST_PLAYERS = 10
-_TERMS = "A lower PR is better: under 5 is expert. A cost of 0.100 is a tenth of the cube's value."
+_COST = "A mistake that costs 0.100 loses a tenth of a point on average, with the cube on 1."
+_PR = "PR measures errors: lower is better, and under 5 is expert. Luck is in points."
 _WITHHELD = "Not shown for now: a game that is being played has nearly this position."
 
 
@@ -79,8 +80,8 @@ def listing(reading: Reading, page: int = 1) -> Message:
         *_onward(reading),
         *[Choice("Replay", "replay", {"id": reading.named["id"]})] * _is_one_club_game(reading),
     )
-    prompt = [line("A mistake's number shows its board and the alternatives.")] * bool(ranked)
-    small = [line(_TERMS)] * (page == 1 and not reading.private)
+    prompt = [line("Choose a mistake by its number to see its board and the alternatives.")] * bool(ranked)
+    small = [line(_COST)] * bool(ranked)
     return Message(lines, tuple(prompt), files=(_graph(study, ranked),), choices=choices, small=tuple(small))
 
 
@@ -101,12 +102,12 @@ def one_mistake(reading: Reading, rank: int) -> Message:
     judgement, position = mistake.judgement, mistake.position
     mover = _sides(study, mistake.game, judgement.decision.player)[not position.top]
     lines = (*message.lines, *_about_cube(mistake), *alternatives(judgement, mover))
-    message = replace(message, lines=lines, small=(line(code(xgid.write(position))),))
+    message = replace(message, lines=lines, small=(KEY, line(code(xgid.write(position)))))
     return _illustrated(message, reading, mistake)
 
 
 def _figures(reading: Reading) -> list[Line]:
-    lines = [prose("Practice figures are private.")] * reading.private
+    lines = [line("Practice figures are private." if reading.private else _PR)]
     players = () if reading.private else reading.study.players[:_MOST_PLAYERS]
     for each in players:
         detailed = each.decisions and (each.player == reading.player or len(players) == 2)

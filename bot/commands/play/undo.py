@@ -8,4 +8,5 @@ from engine.undo import undo as undone
 
 @command("undo", "play", "In practice, take back your last decision. The same dice come again.")
 async def undo(call: Call) -> None:
-    await call.play(practice_table(call), lambda table: undone(table, call.member.id))
+    runner = practice_table(call, "You can take a decision back only in a game alone with practice bots.")
+    await call.play(runner, lambda table: undone(table, call.member.id))

@@ -69,7 +69,7 @@ async def daily(call: Call, answer: str | None = None, *, workers: Workers, days
         return await _vote(call, answer, workers)
     today, last = await days.today(club), await last_closed(club)
     if today is None and last is None:
-        raise Refusal("The daily position comes from this club's games, and they have given none yet.")
+        raise Refusal("There is no daily position yet. It comes from this club's games, so play a few first.")
     if today is None:
         return await _last_answer(call, days)
     vote = await call.read(lambda connection: dailies.vote_of(connection, today.number, member))

@@ -50,7 +50,9 @@ async def hint(
         if await daily.giving_away(call.club, [asked]):
             raise Refusal("That is too like the position of the day, whose answer is hidden until tomorrow.")
         return positions.advice(asked, await workers.study.run(hints.hint, asked))
-    runner = practice_table(call)
+    runner = practice_table(
+        call, "Paste a position's id after `/hint`, or ask in a game alone with practice bots."
+    )
     game, asked = await tutor.open_decision(runner, member)
     asked = replace(asked, top=game.turn == BOX)
     names = runner.state.name(game.captain if member == game.box else member), runner.state.name(game.box)

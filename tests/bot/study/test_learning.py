@@ -19,6 +19,7 @@ from tests.bot.study.playing import (
     chouette,
     labels,
     press,
+    short_game,
     studied,
     teach,
     teach_again,
@@ -102,7 +103,7 @@ def test_a_game_gives_only_clear_positions_and_its_losses_add_up():
 async def test_the_daily_hides_every_answer_until_the_next_day_and_then_counts_them(either_club):
     club = either_club
     await club.wait(DAY - club.time.now() % DAY + HOUR)
-    assert "none yet" in await club.refused("bo", "/daily")
+    assert "no daily position yet" in await club.refused("bo", "/daily")
     game = await teach(club, "ann", PLAY)
     question = (await club.say("bo", "/daily")).message
     assert not re.search(f"ann|rival|XGID|{game}", question.text() + repr(question.picture))
@@ -155,10 +156,23 @@ def test_progress_follows_the_latest_games_and_names_the_costliest_kind():
     )
     message = progress.charted([wild] * 3 + [Losses({"race": Tally(100, 0.2)})] * 2, "ladder", None)
     text = message.text()
-    assert "Lately: PR 1.0 in 200 decisions" in text and "You lose most on: priming games" in text
-    assert "Wrong take: 6 times, 1.800 lost" in text and "from 8.2 to 1.0" in message.files[0].alt
+    assert "Lately: PR 1.0 in 200 decisions" in text and "You lose most in priming games" in text
+    assert "Wrong takes: 6, which cost 1.800" in text and "from 8.2 to 1.0" in message.files[0].alt
     few = progress.charted([Losses({"race": Tally(9, 0.1)})], "ladder", None)
     assert not re.search(r"PR \d", few.text() + few.files[0].alt)
+
+
+async def test_a_game_reaches_the_quiz_and_the_chart_by_itself_and_leaves_them_when_voided(tmp_path):
+    config = config_for(tmp_path, workers={"measuring": 1}, console={"moderators": ["mod"]})
+    async with console_club(config) as club:
+        game, (box, other) = await short_game(club, "ann", "bo", plays=3)
+        await club.app.measuring.idle()
+        assert "You met this position" in await club.do(box, "/quiz")
+        assert "Your one ladder game" in await club.do(other, "/progress")
+        await club.do("mod", f"/void {game}")
+        assert "none of yours yet" in await club.do(box, "/quiz")
+        await club.do(other, "/review")
+        assert "No game of yours" in await club.do(other, "/progress")
 
 
 async def test_forgetting_erases_the_quiz_the_losses_the_votes_and_the_file(club):

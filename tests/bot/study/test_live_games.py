@@ -73,7 +73,7 @@ async def test_neither_the_quiz_nor_the_daily_asks_about_a_board_that_is_in_play
     await teach(club, "cy", Problem(live, made, best, 0.2))
 
     assert "too like games that are being played" in await club.do("cy", "/quiz")
-    assert "none yet" in await club.refused("cy", "/daily")
+    assert "no daily position yet" in await club.refused("cy", "/daily")
     await club.do("ann", "/leave confirm table:1")
     assert "How do you play" in await club.do("cy", "/quiz")
     assert "How do you play" in await club.do("cy", "/daily")
