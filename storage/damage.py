@@ -3,11 +3,12 @@
 import contextlib
 from collections.abc import AsyncIterator, Callable, Mapping
 
+from pydantic import TypeAdapter
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import record as records
 from engine.formats import xgid
-from storage import backends, blots, flags, games, lessons, measurements
+from storage import backends, blots, events, flags, games, lessons, measurements
 from storage.backend import Unavailable, as_unavailable
 from storage.paging import pages
 from storage.schema import metadata
@@ -20,6 +21,7 @@ _READERS: Readers = {
     "games.suggestions": games.SUGGESTIONS.validate_json,
     "measurements.measurement": measurements.STORED.validate_json,
     "flags.evidence": flags.EVIDENCE.validate_json,
+    "events.state": TypeAdapter(events.Event).validate_json,
     "losses.losses": lessons.LOSSES.validate_json,
     "problems.xgid": xgid.read,
     "dailies.xgid": xgid.read,

@@ -15,6 +15,7 @@ from typing import Literal, TypeVar, get_args
 from bot.chat.message import Message, one_line
 from bot.clubs.limits import Cost
 from bot.commands.arguments import TABLE, Argument, bind
+from bot.wording import glossary
 from engine.refusal import Refusal
 
 Group = Literal["lobby", "play", "events", "dice", "study", "conduct", "moderators"]
@@ -104,6 +105,8 @@ def split(text: str) -> tuple[str, str] | None:
 def unknown(word: str) -> Refusal:
     close = difflib.get_close_matches(word[:30].lower(), [command.name for command in every()], 1)
     advice = f"Did you mean `/{close[0]}`?" if close else "`/help` lists them."
+    if term := glossary.meaning(word[:30]):
+        advice = f"`/help {term[0]}` explains that word."
     return Refusal(f"There is no command “{one_line(word, 30)}”. {advice}")
 
 

@@ -76,6 +76,8 @@ class Argument:
 
     def refusal(self, text: str) -> Refusal:
         kinds = {"integer": "a whole number", "number": "a number", "switch": "on or off", "link": "a link"}
+        if len(self.choices) == 1:
+            return Refusal(f"I do not understand “{one_line(text, 30)}” there.")
         *others, last = self.choices or [kinds[self.kind]]
         wanted = f"{', '.join(others)} or {last}" if others else last
         return Refusal(f"For `{self.name}`, give {wanted}, not “{one_line(text, 30)}”.")
@@ -116,7 +118,7 @@ def bind(arguments: Sequence[Argument], typed: str, named: Mapping[str, str]) ->
         if name in values and values[name] is None:
             raise argument.refusal(texts[name])
         if argument.required and name not in values:
-            raise Refusal(f"`{name}` is missing: {argument.help[0].lower()}{argument.help[1:]}.")
+            raise Refusal(f"Give the {name} too ({argument.help[0].lower()}{argument.help[1:]}).")
     return values
 
 

@@ -22,14 +22,14 @@ def spelled(seconds: float) -> str:
 def dial(seconds: float) -> str:
     """As short as a clock's face.
 
-    >>> dial(827), dial(5400), dial(6.2 * DAY)
-    ('13:47', '1 h 30 m', '6 d 4 h')
+    >>> dial(827), dial(5400), dial(6.2 * DAY), dial(8 * DAY)
+    ('13:47', '1 h 30 m', '6 d 4 h', '8 d')
     """
     whole = max(round(seconds), 0)
     if whole >= DAY:
-        return f"{whole // DAY} d {whole % DAY // HOUR} h"
+        return f"{whole // DAY} d {whole % DAY // HOUR} h".removesuffix(" 0 h")
     if whole >= HOUR:
-        return f"{whole // HOUR} h {whole % HOUR // MINUTE} m"
+        return f"{whole // HOUR} h {whole % HOUR // MINUTE} m".removesuffix(" 0 m")
     return f"{whole // MINUTE}:{whole % MINUTE:02}"
 
 

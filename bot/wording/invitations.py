@@ -56,7 +56,7 @@ def rematch(facts: TableFacts, players: Sequence[str]) -> Message:
     same = {"clock": str(facts.reserves.control)} | ({"match": str(match)} if match else {})
     choices = (Choice(f"Challenge {facts.name(p)}", "challenge", {"member": p} | same) for p in players)
     typed = " ".join(f"{name}:{value}" for name, value in same.items())
-    words = prose(f": that is the end. For a rematch, either of you can `/challenge NAME {typed}`.")
+    words = prose(f": for a rematch, either of you can `/challenge` the other with `{typed}`.")
     return Message(
         (line(listed([facts.mention(player) for player in players]), words),), choices=tuple(choices)
     )

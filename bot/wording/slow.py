@@ -36,7 +36,10 @@ def away(facts: TableFacts, member: str, until: float | None) -> Line:
 
 def turns(waiting: Sequence[tuple[TableFacts, float | None]], member: str) -> Message:
     """`waiting` has each table with the seconds that are left there."""
-    lines = [line(strong(f"{counted(len(waiting), 'table')} for you"), ", most urgent first:")]
+    heading = (
+        f"{len(waiting)} tables wait for you, most urgent first:" if waiting[1:] else "1 table waits for you:"
+    )
+    lines = [line(strong(heading))]
     for facts, left in waiting:
         others = ", ".join(facts.name(seat.player) for seat in facts.table.seats if seat.player != member)
         time = f" · {durations.dial(left)} left" if left is not None else ""

@@ -115,7 +115,7 @@ async def test_two_play_one_game_and_are_offered_a_rematch_that_both_must_want(c
     await slow_game(club, "bo", waiting_for="ann", options="match:1 clock:12 hours + 3 days")
     assert "started already" in await club.refused("ann", "/start")
 
-    assert "/challenge NAME clock:12h+3d match:1" in await club.do("ann", "/resign")
+    assert "/challenge the other with clock:12h+3d match:1" in await club.do("ann", "/resign")
     assert club.table() is None
     await club.do("ann", "/challenge bo clock:12h+3d match:1")
     assert not club.table(2).game

@@ -77,10 +77,11 @@ async def away(call: Call, days: float | None = None) -> Message:
     left = absences.days_left(club.absences.get(member, ()), allowed, now)
     if until := club.away_until(member):
         return said(
-            f"Your slow clocks stand still until {durations.date(until)}. `/away 0` ends that sooner."
+            f"Your clocks at slow tables stand still until {durations.date(until)}. `/away 0` ends that."
         )
     return said(
-        f"Your slow clocks run. `/away DAYS` stops them: you have {left:.3g} of {allowed:g} days left."
+        "Your clocks at slow tables are running. `/away 3` stops them for three days."
+        f" You have {left:.3g} of {allowed:g} days left this year."
     )
 
 

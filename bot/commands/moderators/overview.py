@@ -28,7 +28,7 @@ async def members(call: Call, page: int = 1) -> Message:
     flagged = await call.read(lambda c: flags.flagged(c, club, [member.external_id for member in found]))
     lines = [_listed(m, m.external_id in flagged, call.club.time.now()) for m in found[:_MEMBERS_A_PAGE]]
     choices = words.turning("members", page, more=len(found) > _MEMBERS_A_PAGE)
-    heading = line(strong("Members"), f", page {page}" * bool(choices))
+    heading = line(strong("Members"), " (tier · points · games · status)", f", page {page}" * bool(choices))
     return Message((heading, *lines), choices=choices, secret=True)
 
 

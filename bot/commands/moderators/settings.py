@@ -125,7 +125,7 @@ def _shown(settings: Settings, clocks: Clocks) -> Message:
     rules = [f"{name}:{'on' if value is True else value}" for name, value in settings.rules.items()]
     return said(
         line(strong("Tables"), ": ", listed(channels) if channels else "in any channel"),
-        line(strong("Moderators' channel"), ": ", moderators if moderators.ref else "none set here"),
+        line(strong("Moderators' channel"), ": ", moderators if moderators.ref else "not set"),
         line(strong("Tiers"), ": ", listed([*tiers, line(f"{DEFAULT_TIER} by default")], ", ")),
         line(strong("Clocks"), ": ", ", ".join(f"{name} {getattr(clocks, name):g}" for name in _CLOCKS)),
         line(strong("Days away"), f": {settings.away_days:g} a year, at slow tables"),
