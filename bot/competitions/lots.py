@@ -1,10 +1,9 @@
 """Checking an event's draw by lot, for `/verify E3`."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
-from bot.chat.message import File, Message, Span, code, line, listed, prose, said, strong
+from bot.chat.message import File, Message, Span, code, line, listed, said, strong
 from bot.clubs.call import Call
 from bot.wording import events as words
 from engine.dice import commitment
@@ -26,22 +25,16 @@ async def verified(call: Call, id: str) -> Message | None:
             line(strong("The draw does not check out"), ": its seeds give another order than was used.")
         )
     order = sorted(range(len(places)), key=places.__getitem__)
-    message = said(
-        line("The draw of ", words.name(event), " checks out."),
-        line("Server seed ", code(draw.server_seed)),
-        line(
-            "Its SHA-256 ", code(commitment(draw.server_seed)), " must be the commitment that was announced."
-        ),
-        line(
-            "Nonce ",
-            code(draw.nonce),
-            prose(", the SHA-256 of `seeds.txt`, which holds the entrants' seeds."),
-        ),
-        line(
-            "The lots, with each entrant's number: ",
-            listed([line(f"{event.entrants[n].name} ({n + 1})") for n in order], ", "),
-        ),
+    drawn = [line(f"{event.entrants[nth].name} ({nth + 1})") for nth in order]
+    lines = (
+        line("The draw of ", words.name(event), " checks out: it follows from the seeds."),
+        line("The lots, with each entrant's number: ", listed(drawn, ", "), "."),
         line("This prints those numbers with none of the bot's code:"),
         line(Span(draw.shell_line, "block")),
     )
-    return replace(message, files=(File("seeds.txt", "|".join(draw.seeds).encode()),))
+    small = (
+        line("Server seed ", code(draw.server_seed)),
+        line("Its SHA-256, which must be the announced commitment: ", code(commitment(draw.server_seed))),
+        line("The nonce, the SHA-256 of the entrants' seeds in seeds.txt: ", code(draw.nonce)),
+    )
+    return Message(lines, small=small, files=(File("seeds.txt", "|".join(draw.seeds).encode()),))

@@ -7,12 +7,11 @@ from bot.clubs import seats
 from bot.clubs.club import Club
 from bot.competitions import changes
 from bot.tables.runner import Runner
-from bot.tables.state import TableState
 from bot.wording import events as words
 from engine import seating, turns
 from engine.competitions.competition import Fixture
 from engine.refusal import Refusal
-from engine.table import Options
+from engine.table import Options, Table
 from storage.events import Event
 
 
@@ -45,14 +44,18 @@ async def close(runner: Runner, reason: str) -> None:
 
 
 async def give_up(runner: Runner, member: str) -> None:
-    """A match that has begun is lost as by leaving it."""
+    """A match in which both have made a play is lost as by leaving. Any other is a walkover."""
 
-    def step(state: TableState) -> TableState:
-        table = state.table
-        return state.at(turns.leave(table, member) if table.seat(member) else seating.close(table))
+    def step(table: Table) -> Table:
+        return turns.leave(table, member) if is_played(table) else seating.close(table, "a player withdrew")
 
     with contextlib.suppress(Refusal):
-        await runner.change(step)
+        await runner.play(step)
+
+
+def is_played(table: Table) -> bool:
+    match = table.match
+    return match is not None and (match.noting_plays(table.game) if table.game else match).played
 
 
 def _with(event: Event, fixture: Fixture) -> Event:

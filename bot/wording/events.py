@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.message import Choice, Line, Message, Span, code, line, listed, prose, strong
+from bot.chat.message import Choice, Line, Message, Span, code, counted, line, listed, prose, strong
 from bot.wording import durations
 from bot.wording.facts import TableFacts
 from engine.competitions import knockout, running
@@ -39,7 +39,7 @@ def announcement(event: Event) -> Message:
     lines = (
         line(name(event), " is open for entries."),
         *map(line, _terms(event)),
-        line(f"Entered ({len(entered)}): ", listed(entered, ", ") or "nobody yet", "."),
+        *[line(f"Entered ({len(entered)}): ", listed(entered, ", "), ".")] * bool(entered),
         prose(f"`/enter {number}` puts you in. A moderator begins it with `/event start {number}`."),
     )
     choices = (
@@ -77,11 +77,11 @@ def round_name(nth: int, rounds: int) -> str:
 
 def invitation(event: Event, fixture: Fixture, table: int, clock: Clock) -> Line:
     players = listed([_mention(event.players[player]) for player in fixture.players])
-    match = line(players, ": your match in ", strong(title(event, fixture)))
+    match = line(players, ": you play each other in ", strong(title(event, fixture)), ".")
     if event.terms.slow:
-        return line(match, " begins now.")
-    advice = f" It begins when you have both typed `/sit {table}`. Do so {clock.by(fixture.due)}."
-    return line(match, " is ready.", prose(advice))
+        return line(match, " The match begins now.")
+    advice = f" The match begins when you have both typed `/sit {table}`. Do so {clock.by(fixture.due)}."
+    return line(match, prose(advice))
 
 
 def reminder(table: TableFacts, fixture: Fixture, clock: Clock) -> Line:
@@ -153,12 +153,13 @@ def _terms(event: Event) -> list[str]:
     lives = f"{terms.lives} lives" if terms.lives > 1 else "1 life"
     format = {
         "league": f"A league of {time}: all play all, in divisions of up to {terms.division}."
-        + f" The players of event {event.after} are entered, one up and one down." * bool(event.after),
+        + f" The players of event {event.after} are entered, promoted and relegated." * bool(event.after),
         "knockout": f"A knockout, seeded by rating, with {time} for each round."
         + " Whoever loses their first match plays on in a consolation." * terms.consolation,
         "swiss": f"A Swiss: everybody has {lives}, each loss costs one, and the last one alive wins."
         + f" You have {time} to sit down for each match." * (not terms.slow),
     }
     clock = f"with {durations.control(event.control)}" if event.control else "on the club's clock"
-    begins = "by itself" if terms.slow else "when both players sit down"
-    return [format[terms.format], f"Matches are to {terms.match}, {clock}. Each begins {begins}."]
+    begins = "it begins at once" if terms.slow else "it begins when both players sit down"
+    matches = f"Each match is to {counted(terms.match, 'point')}, {clock}."
+    return [format[terms.format], f"{matches} I open its table and ping you, and {begins}."]

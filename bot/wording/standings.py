@@ -18,6 +18,24 @@ def standings(event: Event, competition: Competition) -> list[Line]:
     return [line(words.name(event), _STAGES[event.stage]), *told(event, competition)]
 
 
+def as_drawn(event: Event, competition: Competition) -> list[Line]:
+    """At the start, when nobody has a place yet."""
+    if event.terms.format == "knockout":
+        return _rounds(event, competition)
+    names = [player.name for player in event.players]
+    if event.terms.format == "swiss":
+        return [line("{} plays {}.".format(*(names[p] for p in f.players))) for f in competition.fixtures]
+    return [
+        line(
+            strong(words.division(competition, nth) or "Players"),
+            ": ",
+            ", ".join(names[p] for p in group),
+            ".",
+        )
+        for nth, group in enumerate(competition.groups)
+    ]
+
+
 def fixtures(event: Event, member: str, tables: Mapping[int, TableFacts], clock: words.Clock) -> list[Line]:
     """A player's own, and for anybody else all that have a table. `tables` are the event's open ones."""
     competition, player, heading = event.competition, event.player(member), words.name(event)

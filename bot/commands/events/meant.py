@@ -26,8 +26,8 @@ async def only(call: Call, number: int | None, fits: Callable[[Event], bool], ty
         return await numbered(call, number)
     found = list(filter(fits, await unfinished(call)))
     if len(found) > 1:
-        numbers = ", ".join(str(event.number) for event in found)
-        raise Refusal(f"That could mean event {numbers}. Say which: `/{typed} {found[0].number}`.")
+        named = " or ".join(f"`/{typed} {event.number}` for {event.name}" for event in found)
+        raise Refusal(f"Say which event: {named}.")
     if not found:
         raise Refusal(none)
     return found[0]

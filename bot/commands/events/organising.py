@@ -43,7 +43,7 @@ _option = partial(Argument, named_only=True)
     "event",
     "moderators",
     "Announce, start or cancel a league, a knockout or a Swiss, or award one of its fixtures.",
-    Argument("action", "What to do", choices=tuple(_OPTIONS), required=True),
+    Argument("action", "new announces an event, and start begins it", choices=tuple(_OPTIONS), required=True),
     Argument("name", "A new event's name, or else the event's number", "text"),
     _option(
         "format", "All play all, a cup, or a club night with lives", choices=("league", "knockout", "swiss")
@@ -54,7 +54,7 @@ _option = partial(Argument, named_only=True)
     _option("division", "The most players in a league's division; 8 if left out", "integer"),
     _option("consolation", "A second bracket for those who lose their first match in a knockout", "switch"),
     _option("lives", "The losses that put a player out of a Swiss; 2 if left out", "integer"),
-    _option("after", "The number of a league whose players carry over, one up and one down", "integer"),
+    _option("after", "An earlier league's number: its players carry over, promoted and relegated", "integer"),
     _option("member", "To whom the fixture is awarded", "member"),
     _option("opponent", "Against whom", "member"),
     _option("reason", "Why you award or cancel, for the log", "text"),
@@ -157,7 +157,7 @@ async def _start(call: Call, event: Event, drawing: Drawing) -> Message:
     ids, number = [entrant.id for entrant in event.entrants], event.number
     await call.post([], changes.saving(call.club, event), changes.entering(call.club, event, ids))
     message = Message(
-        (line(words.name(event), " has started."), *told.standings(event, event.competition)[1:]),
+        (line(words.name(event), " has started."), *told.as_drawn(event, event.competition)),
         prompt=(
             prose(f"`/fixtures` shows whom you play, and by when. `/verify E{number}` checks the draw."),
         ),

@@ -59,7 +59,7 @@ async def _end(call: Call, name: str, confirmed: bool, drawing: Drawing) -> Mess
     if not confirmed:
         raise Hesitation(
             "This ends the season for good, and starts everybody's points again at 0. Ratings go on."
-            " Add `confirm` to the command to do it.",
+            f" `/season end:{name} confirm` does it.",
             Choice("End the season", "season", {"end": name, "confirm": "confirm"}),
         )
     await call.write(partial(seasons.end, club=club.id, name=name, at=club.time.now()))

@@ -9,7 +9,7 @@ from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.commands.events import meant
 from bot.commands.events.meant import EVENT
-from bot.competitions import changes, entries
+from bot.competitions import changes, entries, tables
 from bot.competitions import standings as pictured
 from bot.competitions.organiser import Organiser
 from bot.delivery.drawing import Drawing
@@ -78,8 +78,8 @@ async def fixtures(call: Call, event: int | None = None) -> Message:
             lines.append(line(words.name(each), prose(f" is under way: `/standings {each.number}`.")))
         else:
             numbers = [fixture.table for fixture in each.competition.unsettled] if each.competition else []
-            tables = {n: club.tables[n].state for n in numbers if n and n in club.tables}
-            lines += told.fixtures(each, member, tables, clock)
+            states = {n: club.tables[n].state for n in numbers if n and n in club.tables}
+            lines += told.fixtures(each, member, states, clock)
     waiting = [
         r.number for r in club.tables.reserved_for(member) if r.state.event in {e.number for e in found}
     ]
@@ -126,12 +126,7 @@ async def standings(
 def _check_nothing_is_played(call: Call, event: Event) -> None:
     """Leaving a match in which both have made a play costs its points and its rating."""
     for runner in call.club.tables.of(call.member.id):
-        match, game = runner.table.match, runner.table.game
-        if (
-            runner.state.event == event.number
-            and match
-            and (match.noting_plays(game) if game else match).played
-        ):
+        if runner.state.event == event.number and tables.is_played(runner.table):
             raise Hesitation(
                 f"Withdrawing now loses your match at table {runner.number}, and that loss is rated."
                 f" `/withdraw {event.number} confirm` does it.",

@@ -46,7 +46,7 @@ async def ladder(
     if not pages and by == "rating":
         return said("Nobody has a rating yet. A match between two members is rated: `/challenge match:5`.")
     if not pages:
-        return said("The ladder is empty. A game counts when members alone play in it.")
+        return said("The ladder is empty. Every game without a practice bot in it counts.")
     if not 1 <= page <= pages:
         raise Refusal(f"The ladder has {counted(pages, 'page')}.")
     shown = await call.read(partial(ranking.page, offset=(page - 1) * _PAGE, limit=_PAGE))

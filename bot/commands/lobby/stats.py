@@ -59,7 +59,7 @@ async def _with_rating(
     lately = " → ".join(f"{value:.0f}" for value in course[-_TOLD:])
     lines = [
         line(f"Rating {words.rating(rating)}, after {record} in rated matches."),
-        line(f"Lately: {lately}"),
+        line(f"Recent ratings: {lately}"),
     ]
     if whose.id != call.profile.id:
         won = await call.read(partial(matches.wins_against, member=call.profile.id, opponent=whose.id))
@@ -85,7 +85,7 @@ async def _forms(call: Call, whose: StoredMember) -> list[Line]:
             forms["All games"] = Form(*map(add, astuple(rated), astuple(practice)))
     lines = [_form(label, form) for label, form in forms.items() if form.games]
     return lines or [
-        line("No agreement or PR yet: 0 decisions measured. A game is measured soon after it ends.")
+        line("No PR (an error rate) yet: 0 decisions measured. A game is measured soon after it ends.")
     ]
 
 

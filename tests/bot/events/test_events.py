@@ -56,7 +56,7 @@ async def test_a_slow_league_opens_three_fixtures_at_a_time_for_each_and_names_i
     async with events_club(url) as club:
         assert "moderators" in await club.refused("ann", f"/event new {LEAGUE}")
         told = await club.hold(f"{LEAGUE} clock:daily", NAMES[:5])
-        assert "your match in League begins now" in told
+        assert "you play each other in League. The match begins now" in told
         assert "has started" in await club.refused("flo", "/enter 1")
         mine = await club.do("ann", "/fixtures")
         assert mine.count("You play") == 4 and "when you both have a seat free" in mine
@@ -143,6 +143,12 @@ async def test_whoever_withdraws_is_banned_or_is_forgotten_forfeits_and_no_walko
         assert not re.search(r"\bdi\b", await club.dump())
 
 
+async def test_withdrawing_before_both_have_played_costs_no_points(club):
+    await club.hold(f"{CUP} clock:daily", NAMES[:2])
+    assert "bo beats ann by a walkover" in await club.do("ann", "/withdraw")
+    assert "ladder is empty" in await club.do("bo", "/ladder")
+
+
 async def test_withdrawing_from_a_match_that_is_being_played_asks_first_and_loses_it(club):
     await club.hold(f"{CUP} clock:daily", NAMES[:2])
     await club.both_play(1)
@@ -196,7 +202,7 @@ async def test_a_fixture_whose_table_closes_with_no_result_gets_another(club):
     await club.hold("Night format:swiss match:1", NAMES[:2])
     await club.wait(14 * MINUTE)
     await close(club.runner(1), "its commitment could not be posted")
-    assert "your match in Night is ready" in await club.wait(5 * MINUTE)
+    assert "you play each other in Night" in await club.wait(5 * MINUTE)
     await club.play_out()
     assert await places(club) == [("ann", 2), ("bo", 0)]
 
@@ -208,11 +214,11 @@ async def test_the_draw_follows_from_the_commitment_and_the_entrants_seeds(club)
     (promised,) = re.findall("[0-9a-f]{64}", club.text())
     await club.do("mod", "/event start 1")
     message = (await club.say("ann", "/verify e1")).message
-    seed, _, nonce, *_ = re.findall("[0-9a-f]{64}", message.text())
+    *_, seed, _, nonce = re.findall("[0-9a-f]{64}", message.text())
     assert hashlib.sha256(seed.encode()).hexdigest() == promised
     seeds = message.files[0].data
     assert hashlib.sha256(seeds).hexdigest() == nonce and b"north-wind|" in seeds
-    shell = subprocess.run(["sh", "-c", message.text().splitlines()[-1]], capture_output=True, text=True)
+    shell = subprocess.run(["sh", "-c", message.text().splitlines()[3]], capture_output=True, text=True)
     drawn = [NAMES[int(number) - 1] for number in shell.stdout.split()]
     assert [player.name for player in (await club.event()).players] == drawn
 

@@ -34,7 +34,7 @@ async def test_a_match_is_rated_and_is_not_called_a_game(club):
     assert (await club.do("bo", "/stats ann")).splitlines() == [
         "ann: +7 on the ladder in 1 match, in place 1.",
         "Rating 1526 (provisional), after 1 win and 0 losses in rated matches.",
-        "Lately: 1500 → 1526",
+        "Recent ratings: 1500 → 1526",
         "bo has 0 wins and 1 loss against ann.",
     ]
 
