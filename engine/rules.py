@@ -207,7 +207,7 @@ def _resign(game: Game, event: Resign) -> Game:
 
 def _settle(game: Game, event: Settle) -> Game:
     if not game.rules.settle:
-        raise Refusal("This table plays without settlements.")
+        raise Refusal("This table plays without settlements. A host allows them with `/open settle:on`.")
     if event.by in game.settlers:
         raise Refusal("You can offer to settle once a turn.")
     if not game.may_settle(event.by):

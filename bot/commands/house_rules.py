@@ -26,7 +26,7 @@ RULES = (
     ),
     Argument(
         "box",
-        "What keeps the box: beating the captain, or that and losing no points",
+        "captain: the box stays if it beats the captain. profit: it must also not lose points",
         choices=get_args(BoxRule),
         named_only=True,
     ),

@@ -138,8 +138,9 @@ class PostWriter:
                 self.state = replace(state, untold_small=(game_words.client_seed(game),))
                 self._add(*game_words.began(state, game))
             case Logged(entry, game):
+                tidings = game_words.logged(state, entry, self._games[-1], game)
+                self._add(*tidings, moves=isinstance(entry, Move))
                 self._games.append(game)
-                self._add(*game_words.logged(state, entry, game), moves=isinstance(entry, Move))
             case Undone(player, game):
                 self._games = [game]
                 self._add(game_words.undone(state, player))

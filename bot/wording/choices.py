@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from bot.chat.message import Choice, Line, Span, counted, line, listed, prose
 from bot.wording.facts import TableFacts
-from engine import consulting
+from engine import consulting, notation
 from engine.cubes import BOX, TEAM, Cube
 from engine.events import Double, Resign, Roll, Settle
 from engine.game import Game
+from engine.plays import legal_plays
 from engine.waiting import Wait, turn_of, waiting
 
 SOME = "some"  # in place of names, /double asks whom
@@ -38,7 +39,7 @@ def choices(facts: TableFacts, game: Game) -> Iterator[Choice]:
             yield Choice("Undo", "undo")
 
 
-def how(offered: Sequence[Choice]) -> Line:
+def how(facts: TableFacts, game: Game, offered: Sequence[Choice]) -> Line:
     """Short enough for the picture's last line."""
     commands = dict.fromkeys(choice.command for choice in offered if choice.command not in _ASIDES)
     if "take" in commands:  # others may still double, but the table waits for the answers
@@ -46,7 +47,7 @@ def how(offered: Sequence[Choice]) -> Line:
     if not commands:
         return ()
     if "move" in commands:
-        return prose("Type your play, like `/move 8/5 6/5`, or `/plays` for a list.")
+        return prose(f"Type {_example(facts, game)}, or `/plays` for a list.")
     typed = [Span("settle POINTS" if command == "settle" else command, "command") for command in commands]
     whose = {choice.args.get("member") for choice in offered}
     if SOME in whose and "double" in commands:
@@ -59,6 +60,13 @@ def how(offered: Sequence[Choice]) -> Line:
 def decision_for_all(game: Game) -> str:
     """Names the offers that are open now, so that a choice to answer them all never answers a later one."""
     return f"{turn_of(game)}.{sum(isinstance(entry, Double | Resign | Settle) for entry in game.log)}"
+
+
+def _example(facts: TableFacts, game: Game) -> str:
+    """A newcomer types an example as it stands, so it must be legal. Among members it would be advice."""
+    if len(facts.table.members) > 1 or game.dice is None:
+        return "your play as `/move FROM/TO FROM/TO`"
+    return f"a play like `/move {notation.write(legal_plays(game.board, game.dice)[0])}`"
 
 
 def _has_advisers(facts: TableFacts, game: Game) -> bool:

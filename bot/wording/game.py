@@ -8,9 +8,11 @@ from bot.wording.facts import TableFacts
 from engine.cubes import Cube
 from engine.events import Answer, Double, Event, Leave, Move, Resign, Roll, Settle, Void
 from engine.game import Game
+from engine.plays import forced_play
 from render.scene import News
 
 LOSSES = {1: "a single game", 2: "a gammon", 3: "a backgammon"}
+_COPYING = " as the captain did"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,7 @@ def client_seed(game: Game) -> Line:
     return line("Client seed: ", code(game.seeds.client_seed))
 
 
-def logged(facts: TableFacts, entry: Event | Roll, game: Game) -> list[Told]:
+def logged(facts: TableFacts, entry: Event | Roll, before: Game, game: Game) -> list[Told]:
     """`game` is as it was just after the entry."""
     if isinstance(entry, Roll):
         names = map(facts.name, entry.timeouts)
@@ -65,11 +67,17 @@ def logged(facts: TableFacts, entry: Event | Roll, game: Game) -> list[Told]:
     if isinstance(entry, Void):
         return [told(line("The game is void", f": {entry.reason}" * bool(entry.reason), "."))]
     name = facts.name(entry.by)
-    who = line(strong(name), " ran out of time (timeout) and" * entry.timeout, " ")
     if isinstance(entry, Move):
-        return [_moved(who, name, entry, game)]
-    did = _did(facts, entry, game)
-    return [told(line(who, did, "."), f"{'Timeout: ' * entry.timeout}{name} {did}")]
+        return [_moved(name, entry, before)]
+    did, late = _did(facts, entry, game), " ran out of time (timeout) and" * entry.timeout
+    tidings = [told(line(strong(name), f"{late} {did}."), f"{'Timeout: ' * entry.timeout}{name} {did}")]
+    if isinstance(entry, Resign) and entry.by == game.box and game.offers:
+        paid = [cube.member for cube in before.live_cubes if not game.cube(cube.member).live]
+        tidings += [
+            told(line(strong(facts.name(member)), " can win no more, and is paid at once."))
+            for member in paid
+        ]
+    return tidings
 
 
 def new_captain(facts: TableFacts, game: Game) -> Told:
@@ -87,15 +95,21 @@ def _seating_dice(rolls: Sequence[Roll], player: str) -> str:
     )
 
 
-def _moved(who: Line, name: str, move: Move, game: Game) -> Told:
-    roll = next(entry for entry in reversed(game.log) if isinstance(entry, Roll))
-    if move.play:
-        automatic = " (automatic)" * move.auto
-        words = line(f"played {dice(roll.dice)}: ", code(move.play), automatic)
-        briefly = f"{'Timeout: ' * move.timeout}{name} played {move.play}{automatic}"
+def _moved(name: str, move: Move, before: Game) -> Told:
+    assert before.dice is not None
+    roll, play = dice(before.dice), code(move.play)
+    if not move.play:
+        words, briefly = line(f" rolled {roll} and cannot move"), f"{name} cannot move"
+    elif move.timeout:
+        words = line(f" ran out of time (timeout), so the bot played {roll} for them: ", play)
+        briefly = f"Timeout: {name} played {move.play}"
     else:
-        words, briefly = line(f"rolled {dice(roll.dice)} and cannot move"), f"{name} cannot move"
-    return Told(line(who, words, "."), News(briefly, (max(roll.dice), min(roll.dice)), game.side(move.by)))
+        forced = move.auto and forced_play(before.board, before.dice)
+        why = " (the only play)" if forced else " (automatic bear-off)" * move.auto
+        words, briefly = line(f" played {roll}: ", play, why), f"{name} played {move.play}{why}"
+    return Told(
+        line(strong(name), words, "."), News(briefly, (max(before.dice), min(before.dice)), before.turn)
+    )
 
 
 def _did(facts: TableFacts, event: Double | Answer | Resign | Settle | Leave, game: Game) -> str:
@@ -104,7 +118,7 @@ def _did(facts: TableFacts, event: Double | Answer | Resign | Settle | Leave, ga
         case Double() if many:
             return f"doubled {_doubled(facts, [game.cube(member) for member in event.cubes])}"
         case Double():
-            return f"doubled to {2 * game.cube(event.cubes[0]).value}" + ", following" * event.auto
+            return f"doubled to {2 * game.cube(event.cubes[0]).value}" + _COPYING * event.auto
         case Answer():
             return _answered(event, game.cube(event.cube), f"{facts.name(event.cube)}'s" * many)
         case Resign():
@@ -117,7 +131,9 @@ def _did(facts: TableFacts, event: Double | Answer | Resign | Settle | Leave, ga
             )
             return f"offered to settle{whom}, {terms}"
         case Leave():
-            return "left the game" if many else "left, dropping the cube"
+            if game.rules.match:
+                return "left, and so loses the match"
+            return "left, paying for every cube" if many else "left, dropping the cube"
 
 
 def _doubled(facts: TableFacts, cubes: Sequence[Cube]) -> str:
@@ -130,10 +146,10 @@ def _doubled(facts: TableFacts, cubes: Sequence[Cube]) -> str:
 
 def _answered(answer: Answer, cube: Cube, whose: str) -> str:
     """`whose` is blank unless the box has several cubes to tell apart."""
-    which, following = f" {whose} cube" * bool(whose), ", following" * answer.auto
+    which, following = f" {whose} cube" * bool(whose), _COPYING * answer.auto
     match answer.type:
         case "take":
-            return f"took{which} at {cube.value}{following}"
+            return f"took {whose or 'the'} double{following}: the cube is on {cube.value}"
         case "drop":
             return f"dropped{which}{following}, paying {counted(cube.value, 'point')}"
         case "beaver" | "raccoon":

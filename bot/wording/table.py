@@ -57,7 +57,8 @@ def card(facts: TableFacts) -> Message:
     waiting = table.phase == "waiting"
     by_itself = facts.challenge or facts.event is not None
     players += [line(facts.name(m), " (ready)" if m in facts.ready else " (awaited)") for m in facts.reserved]
-    starts = "It begins when both have sat down." if by_itself else "Waiting for the host to `/start`."
+    awaited = "more players" if table.short else "the host to `/start`"
+    starts = "It begins when both have sat down." if by_itself else f"Waiting for {awaited}."
     phase = prose(starts if waiting else "Playing.")
     may_sit = facts.is_open_to_all or bool(facts.reserved)
     counts = " Counts for the ladder." if table.rated else " Practice: does not count for the ladder."
@@ -109,7 +110,8 @@ def stood(facts: TableFacts, item: Stood) -> Line:
 
 def closed(item: Closed) -> Message:
     unused = (
-        line(f"Game {s.game} was never played. Its server seed: ", code(s.server_seed)) for s in item.unused
+        line(f"The dice prepared for game {s.game} were not used. Their seed: ", code(s.server_seed))
+        for s in item.unused
     )
     return Message((line("The table is closed."),), small=tuple(unused))
 

@@ -36,7 +36,7 @@ def turn(
     )
     picture = scene(facts, game, next(iter(status(facts)), ""), table.rated, viewer)
     picture = replace(picture, news=facts.news, allowed=_allowed(facts, seconds))
-    return Message((), prompt, picture, choices=offered, how=how(offered))
+    return Message((), prompt, picture, choices=offered, how=how(facts, game, offered))
 
 
 def status(facts: TableFacts) -> list[str]:
@@ -57,8 +57,9 @@ def after_play(facts: TableFacts, game: Game, play: str, headline: str) -> Scene
 
 
 def preview(facts: TableFacts, game: Game, play: str) -> Message:
+    timed = len(facts.table.members) > 1
     return Message(
-        (line(code(play), " is not played yet, and your clock runs on."),),
+        (line(code(play), " is not played yet", ", and your clock runs on" * timed, "."),),
         picture=after_play(facts, game, play, f"Play {play}?"),
         choices=(Choice("Confirm", "move", {"play": play}, turn_of(game)),),
         how=prose("Type `/confirm` to play it, or `/move` another play."),

@@ -149,6 +149,16 @@ async def test_a_partner_advises_the_box_alone_and_takes_half(club):
     assert (totals[box], totals[partner]) == (-8, -7)
 
 
+async def test_a_box_that_resigns_says_whom_it_has_paid_without_asking(club):
+    box, captain, crew = await club.start("ann", "bo", "cy", options="jacoby:on selective:on")
+    await club.play_until(box, "roll")
+    await club.do(box, f"/double {captain}")
+    await club.do(captain, "/take")
+
+    assert f"{crew} can win no more, and is paid at once" in await club.do(box, "/resign")
+    assert [wait.player for wait in club.table().waiting] == [captain]
+
+
 async def test_without_consulting_no_team_chat_is_opened(club):
     box, captain, crew = await club.start("ann", "bo", "cy", options="consult:never")
     await club.play_until(captain, "move")
@@ -190,7 +200,7 @@ async def test_practice_bots_answer_a_beaver_a_raccoon_and_a_settlement(club):
     assert "TawnyBot declined the offer" in await club.do("ann", "/settle 3")
 
     assert "TawnyBot beavered to 4" in await club.do("ann", "/double")
-    assert "TawnyBot took at 8" in await club.do("ann", "/raccoon")
+    assert "TawnyBot took the double: the cube is on 8" in await club.do("ann", "/raccoon")
 
     await club.play_until("ann", "move")
     await club.play_until("ann", "roll")

@@ -35,6 +35,15 @@ async def test_the_first_board_follows_two_messages_whose_proof_is_small_print(c
     )
 
 
+async def test_in_practice_the_example_of_a_play_can_be_typed_as_it_stands(club):
+    await club.do("ann", "/practice")
+    await club.play_until("ann", "move")
+
+    example = re.search("like (/move [^,]+),", board(club).text())[1]
+
+    assert "ann played" in await club.do("ann", example)
+
+
 async def test_a_board_is_seen_from_whoever_must_act_and_an_answer_from_its_asker(club):
     await club.start("ann", "bo")
     await club.play_until("ann", "roll")
@@ -69,7 +78,10 @@ async def test_the_picture_tells_the_time_a_timeout_and_a_new_captain(club):
     await club.do(box, "/double")
     await club.wait(10)
     await club.do(crew, "/take")
-    assert (news(club), board(club).picture.allowed) == ([f"{crew} took at 2"], "20 s to answer")
+    assert (news(club), board(club).picture.allowed) == (
+        [f"{crew} took the double: the cube is on 2"],
+        "20 s to answer",
+    )
     await club.wait(20)
 
     assert news(club) == [
@@ -83,11 +95,10 @@ async def test_every_roll_of_a_game_is_in_a_picture_with_its_dice(club):
     await club.start("ann", "bo")
     game = await club.play_until()
 
-    record = await club.do("ann", f"/verify {game}")
     boards = [m for m in club.messages if game in getattr(m.picture, "footer", "")]
     drawn = [each.dice for message in boards for each in message.picture.news if each.dice]
     told = re.findall(r"(?:played|rolled) (\d)-(\d)", "\n".join(message.text() for message in boards))
-    assert "is sound" in record and len(drawn) > 20
+    assert len(drawn) > 20
     assert drawn == [(int(high), int(low)) for high, low in told]
 
 

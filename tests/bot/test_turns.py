@@ -31,7 +31,7 @@ async def test_a_command_that_does_not_fit_changes_nothing_and_says_why(club):
         (crew, f"/move {club.first_play()}", "captain moves"),
         (crew, "/double", "too late to double"),
         (captain, "/roll", "rolled already"),
-        (captain, "/move", "play is missing"),
+        (captain, "/move", "Give the play too"),
         (captain, "/move banana", "8/5"),
         (captain, "/move 1", "list first: /plays"),
         (captain, "/mvoe 8/5", "Did you mean /move"),

@@ -31,7 +31,10 @@ _MOST_PINGED = 40
 LEVEL = Argument("level", "How strong it is; club if left out", choices=LEVELS)
 MATCH = Argument("match", "A head-to-head match to this many points, 1 to 25", "integer", named_only=True)
 CLOCK = Argument(
-    "clock", "club, match, daily, relaxed, or a delay and a reserve: 12h+3d", "clock", named_only=True
+    "clock",
+    "club (a minute a turn), match, daily, relaxed, or free time a turn plus a reserve: 12h+3d",
+    "clock",
+    named_only=True,
 )
 
 

@@ -67,7 +67,9 @@ async def hold(call: Call) -> Message | None:
 @command("follow", "play", "From the crew: have your cube copy the captain's.", SWITCH)
 async def follow(call: Call, setting: bool = True) -> Message:
     await call.play(call.own_table(), lambda t: turns.advance(t.with_seat(call.member.id, follows=setting)))
-    return said("Your cube copies the captain's at this table." if setting else "You handle your own cube.")
+    if setting:
+        return said("Here you now double, take and drop whenever the captain does. `/follow off` ends that.")
+    return said("You handle your own cube.")
 
 
 def _named_cubes(state: TableState, game: Game, by: str, typed: str) -> list[str]:

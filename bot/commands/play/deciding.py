@@ -22,6 +22,7 @@ from engine.waiting import Wait, turn_of, waiting
 
 Act = Callable[[TableState, float | None], Table]  # is given the member's thinking time
 WHOSE = Argument("member", "For a box that owes several answers: whose cube, or all", "member")
+_ANSWERS = {"accept": "offered you anything", "decline": "offered you anything", "raccoon": "beavered you"}
 
 
 async def decide(
@@ -45,7 +46,7 @@ async def decide(
         except Refusal as refusal:
             waits = waiting(state.table)
             others = not any(wait.player == member for wait in waits)
-            awaited = f" Waiting for {naming.literal(status(state)[0])}." * others
+            awaited = f" Waiting for {status(state)[0]}." * others
             raise Refusal(f"{refusal}{awaited}") from None
         return state.at(table)
 
@@ -70,7 +71,7 @@ def _cubes(call: Call, state: TableState, reply: turns.Reply, whose: str | None)
     unseen = [wait.cube for wait in waiting(state.table) if not _existed(call, state, wait.key)]
     owed = [c for c in game.offers if game.answerer(c) == call.member.id and c.member not in unseen]
     if not owed:
-        what = "offered you anything" if reply in ("accept", "decline") else "doubled you"
+        what = _ANSWERS.get(reply, "doubled you")
         raise Refusal(f"You owe no answer: nobody has {what}.")
     fitting = [cube.member for cube in owed if reply in game.replies(cube)]
     cubes = fitting or [cube.member for cube in owed]

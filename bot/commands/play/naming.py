@@ -34,13 +34,8 @@ def several(facts: TableFacts, typed: str, among: Collection[str]) -> list[str] 
 
 
 def spelled(facts: TableFacts, players: Sequence[str]) -> str:
-    return literal(", ".join(map(facts.name, players)))
+    return ", ".join(map(facts.name, players))
 
 
 def quoted(typed: str) -> str:
-    return f"“{literal(one_line(typed, 40))}”"
-
-
-def literal(text: str) -> str:
-    """For a refusal, whose backticks are markup."""
-    return text.replace("`", "'")
+    return f"“{one_line(typed, 40)}”"
