@@ -68,9 +68,11 @@ async def outdated(
 ) -> list[tuple[int, str]]:
     """The latest games that an earlier method measured and that have no job, each with its club's id."""
     old = measurements.c
-    query = select(old.game_seq, clubs.c.external_id).select_from(measurements.join(games).join(clubs))
-    query = query.where(old.method < method, clubs.c.service == service, games.c.record != WIPED)
-    query = query.where(~exists().where(jobs.c.game_seq == old.game_seq))
+    # Not a join: SQLite would start from the club, and read all of its games at every poll.
+    theirs = (games.c.seq == old.game_seq) & (games.c.record != WIPED) & (clubs.c.service == service)
+    whose = select(clubs.c.external_id).select_from(games.join(clubs)).where(theirs).scalar_subquery()
+    queued = exists().where(jobs.c.game_seq == old.game_seq)
+    query = select(old.game_seq, whose).where(old.method < method, whose.is_not(None), ~queued)
     found = await connection.execute(query.order_by(old.method.desc(), old.game_seq.desc()).limit(limit))
     return list(dict.fromkeys((seq, club) for seq, club in found))
 

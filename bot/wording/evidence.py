@@ -67,13 +67,16 @@ def _engine_like(evidence: Evidence) -> list[Line]:
     lines = [rule] * evidence.by_pr
     if evidence.odds is not None and (plays := [play for game in run for play in game.plays]):
         slips, cubes = Slips.of(plays), [loss for game in run for loss in game.cube_losses]
-        clean = sum(not Slips.of(game.plays).made for game in run if game.plays)
+        games = [Slips.of(game.plays) for game in run if game.plays]
+        by_chance = suspicion.clean_by_chance(games)
+        usual = f" A player who slips as often usually has about {by_chance:.0f} such games."
         lines += [
             _rarity(evidence.odds, slips),
             f"A slip is a checker play that loses more than {fair_play.AGREEING}. They made"
-            f" {counted(slips.made, 'slip')} in {counted(len(plays), 'play')}, and none in {clean} of"
-            f" {counted(len(run), 'game')}. With the same plays to make, a PR 5 player makes about"
-            f" {slips.expected:.0f}.",
+            f" {counted(slips.made, 'slip')} in {counted(len(plays), 'play')}, where a PR 5 player would make"
+            f" about {slips.expected:.0f}.",
+            f"They made none in {sum(not game.made for game in games)} of {counted(len(games), 'game')}."
+            + usual * (not slips.beyond_people),
             f"Checker play: {_pr([loss for loss, _ in plays])}. Cube: {_pr(cubes)}.",
         ]
     return list(map(line, lines))

@@ -76,6 +76,16 @@ def rarity(odds: float) -> int:
     return next((players for players in (1000, 100, 10) if odds >= 10 * players), 1)
 
 
+def clean_by_chance(games: Sequence[Slips]) -> float:
+    """How many of these games would have no slip, if the same slips had fallen anywhere among them.
+
+    >>> round(clean_by_chance([Slips(4, 2), Slips(0, 2)] * 10), 1)
+    2.7
+    """
+    rate = sum(game.made for game in games) / sum(game.expected for game in games)
+    return sum(math.exp(-rate * game.expected) for game in games)
+
+
 def strongest(games: Sequence[Slips]) -> Suspicion:
     """The most suspicious run that ends with the last of these games, so that a clean past hides nothing."""
     return _weigh(games, shortest=1)

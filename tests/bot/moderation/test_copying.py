@@ -5,6 +5,13 @@ import re
 
 import pytest
 
+from bot.chat.message import Message
+from bot.wording.evidence import in_full
+from engine.analysis import suspicion
+from engine.analysis.fair_play import Policy
+from engine.analysis.suspicion import Slips
+from storage.flags import Evidence
+from storage.measurements import Measurement
 from tests.bot.moderation import games
 from tests.bot.moderation.chat import moderated_club
 from tests.bot.moderation.games import after_moves, best, played, worst
@@ -41,6 +48,16 @@ async def test_whoever_copies_checker_plays_is_flagged_however_bad_their_cube(cl
     checker, cube = re.search(r"Checker play: PR (\S+) .* Cube: PR (\S+) ", shown).groups()
     assert float(checker) == 0
     assert float(cube) > 10
+
+
+def test_a_flag_for_half_of_the_games_sets_the_clean_ones_against_a_player_of_the_same_strength():
+    run = [Measurement(f"G{n}", (0.05 * (n % 2),) * 4 + (0,) * 4, margins=(0.03,) * 8) for n in range(30)]
+    found = suspicion.of_all([Slips.of(game.plays) for game in run])
+    evidence = Evidence(Policy(), run, (), found.odds, [run[n].game for n in found.copied], by_pr=False)
+    text = Message(in_full("engine", evidence, {})).text()
+    assert "Fewer than 1 in 1,000 honest players of this strength" in text
+    assert "none in 15 of 30 games. A player who slips as often usually has about 4 such games." in text
+    assert "checker play: G0 0.0, G2 0.0, " in text
 
 
 async def test_upholding_offers_to_void_in_one_step_the_games_that_the_member_did_not_lose(club):
