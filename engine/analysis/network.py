@@ -71,11 +71,6 @@ def rescaled(equity: float, raised: Position, position: Position) -> float:
     return float(cpp.mwc2eq(cpp.eq2mwc(equity, **_match(raised)), **_match(position)))
 
 
-def match_chance(position: Position, equity: float) -> float:
-    """The mover's chance of winning the match, given their equity in this game."""
-    return float(_sage().cpp.eq2mwc(equity, **_match(position)))
-
-
 def plan(board: Board) -> Plan:
     """The kind of game that the mover is playing."""
     return _PLANS[_sage().cpp.classify_game_plan(board.points)]

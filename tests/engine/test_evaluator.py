@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from pytest import approx
 
-from engine.analysis import evaluator, network
+from engine.analysis import evaluator
 from engine.analysis.hint import hint
 from engine.board import START, Board
 from engine.notation import write
@@ -102,13 +102,6 @@ def test_the_last_checker_wins_a_gammon_only_where_gammons_count(rules, equity):
     position = Position(board({1: 1}, {12: 15}), (2, 1), **rules)
     assert hint(position).equity == approx(equity)
     assert evaluator.luck(position) == approx(0, abs=1e-6)
-
-
-def test_an_equity_becomes_a_chance_of_winning_the_match():
-    last_game = Position(START, length=5, score=(4, 4))
-    assert [network.match_chance(last_game, equity) for equity in (-1, 0.5, 1)] == approx([0, 0.75, 1])
-    leading = Position(START, length=5, score=(4, 3), crawford=True)
-    assert [network.match_chance(leading, equity) for equity in (-1, 1)] == approx([0.5, 1])
 
 
 def test_luck_averages_nothing_over_all_rolls():
