@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot import commands
+from bot.commands.arguments import TABLE
 from engine import notation, record, replay
 from engine.formats import files, gnubg, ids, mat, xgid
 from engine.plays import legal_plays
@@ -118,7 +119,10 @@ def _read_command(text, _):
     command = commands.find(word)
     if command is None:
         raise commands.unknown(word)
-    inspect.signature(command.handler).bind("call", **command.bind(typed, {}))
+    arguments = command.bind(typed, {})
+    if TABLE in command.arguments:  # the dispatcher keeps it
+        arguments.pop("table", None)
+    inspect.signature(command.handler).bind("call", **arguments, **command.needs)
 
 
 def _saved(text, rng):
