@@ -64,9 +64,8 @@ class Workers:
 
     def __init__(self, live: int, measuring: int) -> None:
         self.live = Pool(live, patience=60)
-        self.study = Pool(
-            2, nice=10, patience=120
-        )  # a member has one job at a time, so one is left for others
+        # A member has one study at a time, so the second worker is there for everybody else.
+        self.study = Pool(2, nice=10, patience=120)
         self.measuring = Pool(max(measuring, 1), nice=_NICEST)
 
     def close(self) -> None:
