@@ -1,21 +1,19 @@
 """A review in a chat: pages that list the mistakes, and a page for each. Every page has one picture."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bot.chat.message import Choice, File, Line, Message, code, counted, line, strong
+from bot.chat.message import Choice, Line, Message, code, counted, line, strong
 from bot.wording import mistakes
 from bot.wording.positions import KEY, alternatives
 from bot.wording.review import details, figures
+from bot.wording.review_pictures import graph, illustrated, sides
 from engine.analysis.study import Mistake, Study
 from engine.formats import files, xgid
-from engine.plays import Play
 from engine.position import Position
 from engine.refusal import Refusal
-from render import comparison, equity, words
-from render.scene import Scene, Side, of_position
 
 FILE = "file"  # in place of a game's id: the file that the reader sent last
 _A_PAGE = 5
@@ -82,7 +80,7 @@ def listing(reading: Reading, page: int = 1) -> Message:
     )
     prompt = [line("Choose a mistake by its number to see its board and the alternatives.")] * bool(ranked)
     small = [line(_COST)] * bool(ranked)
-    return Message(lines, tuple(prompt), files=(_graph(study, ranked),), choices=choices, small=tuple(small))
+    return Message(lines, tuple(prompt), files=(graph(study, ranked),), choices=choices, small=tuple(small))
 
 
 def one_mistake(reading: Reading, rank: int) -> Message:
@@ -100,10 +98,10 @@ def one_mistake(reading: Reading, rank: int) -> Message:
     if _is_withheld(reading, mistake):
         return message
     judgement, position = mistake.judgement, mistake.position
-    mover = _sides(study, mistake.game, judgement.decision.player)[not position.top]
+    mover = sides(study, mistake.game, judgement.decision.player)[not position.top]
     lines = (*message.lines, *_about_cube(mistake), *alternatives(judgement, mover))
     message = replace(message, lines=lines, small=(KEY, line(code(xgid.write(position)))))
-    return _illustrated(message, reading, mistake)
+    return illustrated(message, study, mistake, reading.reader)
 
 
 def _figures(reading: Reading) -> list[Line]:
@@ -146,42 +144,3 @@ def _short_name(study: Study, player: str) -> str:
         player
     }
     return names[player] if fits else f"#{list(names).index(player) + 1}"
-
-
-def _sides(study: Study, game: int, player: str | None = None) -> tuple[str, str]:
-    """What to call side 0 and side 1. A team goes by the member in question."""
-    (top, *_), team = study.series.games[game - 1].sides
-    bottom = player if player in team else team[0] if len(team) == 1 else None
-    return mistakes.name(study, top), "The team" if bottom is None else mistakes.name(study, bottom)
-
-
-def _graph(study: Study, ranked: Sequence[tuple[int, Mistake]]) -> File:
-    values, names = study.equities, _sides(study, 1)
-    alt = (
-        f"A graph of who was ahead. The equity of {names[0]} was {max(values):+.2f} at best,"
-        f" {min(values):+.2f} at worst and {values[-1]:+.2f} at the end."
-    )
-    first = ranked[0][0] if ranked else 1
-    games = [len(review.equities) for review in study.reviews]
-    return File("equity.png", equity.draw(values, names, [e.moment for _, e in ranked], first, games), alt)
-
-
-def _illustrated(message: Message, reading: Reading, mistake: Mistake) -> Message:
-    """From the reader's side if they played, and otherwise from the side that decided."""
-    study, judgement, position = reading.study, mistake.judgement, mistake.position
-    decision, made = judgement.decision, mistakes.made(study, mistake)
-    names = _sides(study, mistake.game, decision.player)[::-1]
-    box, team = study.series.games[mistake.game - 1].sides
-    side: Side = 0 if reading.reader in box else 1 if reading.reader in team else decision.side
-
-    def scene(play: Play | None, headline: str) -> Scene:
-        return replace(of_position(position, play, names, headline), seen_from=side)
-
-    before = replace(scene(None, made), mistake=mistakes.verdict(judgement))
-    if not isinstance(judgement.best, Play):
-        return replace(message, picture=before)
-    score = ", ".join(f"{each.name} {each.score}" for each in before.sitters)
-    terms = [before.footer, *[score] * bool(position.length), *["Crawford"] * position.crawford]
-    played = replace(scene(decision.play, made), footer=" · ".join(terms), mistake=before.mistake)
-    picture = comparison.draw(played, scene(judgement.best, mistakes.best(judgement)))
-    return replace(message, files=(File("mistake.png", picture, words.describe(before)),))
