@@ -53,7 +53,7 @@ def welcome(moderator: bool) -> Message:
     first_steps = (Choice(name.capitalize(), name) for name in ("practice", "sit", "learn", "rules"))
     return Message(
         lines,
-        (line("More: ", listed([Span(f"help {topic}", "command") for topic in topics], ", ")),),
+        how=line("More: ", listed([Span(f"help {topic}", "command") for topic in topics], ", ")),
         choices=(*first_steps, *(Choice(topic.capitalize(), "help", {"command": topic}) for topic in topics)),
     )
 

@@ -32,6 +32,8 @@ class Narrator:
             self.board(message, table)
         elif not self._welcomed:
             self._held += message.small
+            if post.kind == "turn":  # the bots have begun without the player
+                self._show(Message(message.lines))
         else:
             self.catch_up()
             # The bots' own boards would only scroll past.
