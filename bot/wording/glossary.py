@@ -7,7 +7,7 @@ TERMS: dict[tuple[str, ...], str] = {
         "anchor",
         "anchor game",
     ): "A point that you hold with two or more checkers in your opponent's home board.",
-    ("assisted",): "A practice game in which you took a hint or a move back. It counts for no statistic.",
+    ("assisted",): "A practice game with a hint, the tutor or `/undo`. It counts for no statistic.",
     ("autos", "automatic double"): "A house rule: if the opening roll is a tie, every cube starts on 2.",
     ("backgammon",): "The game, and also its biggest win. If the loser has borne off no checker and still"
     " has one on the bar or in the winner's home board, the game counts three times.",
