@@ -1,91 +1,103 @@
-"""Remakes docs/images/matrix-nheko.png: a chouette in an encrypted room, as the client nheko shows it.
+"""Remakes docs/images/matrix.png: a chouette on a phone, as the client Cinny shows it.
 
-python -m tests.bench.matrix_screenshot
+python -m tests.bench.matrix_screenshot CINNY
 
-It needs Debian's nheko, xvfb and xdotool.
+CINNY is the dist folder of a build of Cinny 4.2. It needs playwright, and Chromium on the PATH.
 """
 
+import argparse
 import asyncio
 import contextlib
-import os
-import subprocess
+import json
+import shutil
+import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import quote
 
-from PIL import ImageGrab
+from aiohttp import web
+from playwright.async_api import async_playwright
 
 from tests import synapse as homeserver
 from tests.bot.matrix.clubhouse import clubhouse
-from tests.memory_chat import until
 
-PICTURE = Path(__file__).parents[2] / "docs/images/matrix-nheko.png"
-WIDTH, HEIGHT = 820, 1000
+PICTURE = Path(__file__).parents[2] / "docs/images/matrix.png"
+PHONE = {"width": 390, "height": 844}
 NAMES = ("ann", "bo", "cy")
-
-_KEYS = "/_matrix/client/v3/keys/query"
-# They close two offers to set up encryption, and open the room.
-_CLICKS = ((WIDTH - 66, HEIGHT - 39), (168, 65), (100, 75))
+_ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
-@contextlib.contextmanager
-def started(*command, **how):
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, **how
-    ) as process:
+@contextlib.asynccontextmanager
+async def served(dist, homeserver_url):
+    """Cinny's address. It knows of no homeserver but this one."""
+    config = {
+        "homeserverList": [homeserver_url],
+        "allowCustomHomeservers": False,
+        "hashRouter": {"enabled": True},
+    }
+
+    async def configured(request):
+        return web.json_response(config)
+
+    application = web.Application()
+    application.add_routes([web.get("/config.json", configured), web.static("/", dist)])
+    runner = web.AppRunner(application, access_log=None)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        yield f"http://127.0.0.1:{runner.addresses[0][1]}/index.html"
+    finally:
+        await runner.cleanup()
+
+
+@contextlib.asynccontextmanager
+async def phone(dist, club, name):
+    """A page on which that member has the club's room open."""
+    person, chromium = club[name], shutil.which("chromium") or sys.exit("Install Chromium first.")
+    login = {
+        "cinny_access_token": person.token,
+        "cinny_device_id": person.client.device_id,
+        "cinny_user_id": person.id,
+        "cinny_hs_base_url": club.synapse.url,
+    }
+    async with served(dist, club.synapse.url) as address, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=[_ONLY_LOOPBACK])
+        page = await browser.new_page(viewport=PHONE, device_scale_factor=2, is_mobile=True, has_touch=True)
+        page.set_default_timeout(120_000)
+        await page.add_init_script(f"Object.assign(localStorage, {json.dumps(login)})")
+        await page.goto(f"{address}#/home/{quote(club.club)}")
+        await page.get_by_role("textbox").wait_for()
         try:
-            yield process
+            yield page
         finally:
-            process.terminate()
+            await browser.close()
 
 
-def write_profile(home, url, login):
-    file = home / ".config/nheko/nheko.conf"
-    file.parent.mkdir(parents=True)
-    file.write_text(
-        "[General]\nrun_without_secure_secrets_service=true\n"
-        f"[auth]\nhome_server={url}\nuser_id=@{login.user}\ndevice_id={login.device}\naccess_token={login.token}\n"
-        "[user]\ntheme=light\ngroup_view=false\nwindow\\start_in_tray=false\n"
-        f"[window]\nwidth={WIDTH}\nheight={HEIGHT}\n"
-    )
-
-
-async def play(club):
+async def photograph(synapse, folder, dist):
     """A few turns, and then the box doubles."""
-    box, captain, _ = await club.start(*NAMES)
-    for _ in range(5):
-        await club.say(*club.next_command(), thread=club.thread())
-    await club.play_until("move", captain)
-    await club.say(*club.next_command(), thread=club.thread())
-    await club.say(box, "!double", thread=club.thread())
-
-
-async def photograph(synapse, folder):
-    async with clubhouse(synapse, folder, *NAMES, encrypted=True) as club:
-        watcher = synapse.register("di")
-        synapse.ask(f"/_matrix/client/v3/join/{club.club}", {}, watcher.token)
-        write_profile(folder, synapse.url, watcher)
-        size, asked = f"{WIDTH}x{HEIGHT}x24", {"device_keys": {watcher.user: []}}
-        with started("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", size) as screen:
-            display = f":{screen.stdout.readline().strip()}"
-            environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "DISPLAY": display}
-            with started("nheko", env=environment | {"LANG": "C.UTF-8", "QT_QUICK_BACKEND": "software"}):
-                await until(lambda: synapse.ask(_KEYS, asked, watcher.token)["device_keys"][watcher.user])
-                await play(club)
-                for x, y in _CLICKS:
-                    subprocess.run(
-                        ["xdotool", "mousemove", str(x), str(y), "click", "1"], env=environment, check=True
-                    )
-                    await asyncio.sleep(5)
-                ImageGrab.grab(xdisplay=display).save(PICTURE, optimize=True)
+    clocks = {"turn_seconds": 60, "cube_seconds": 30}
+    async with clubhouse(synapse, folder, *NAMES, clocks=clocks) as club, phone(dist, club, "ann") as page:
+        box, captain, _ = await club.start(*NAMES)
+        for _ in range(4):
+            await club.say(*club.next_command())
+        await club.play_until("move", captain)
+        await club.say(*club.next_command())
+        await club.say(box, "!double")
+        await page.get_by_text("✅").wait_for()
+        await page.wait_for_function("[...document.images].every(image => image.complete)")
+        await page.screenshot(path=PICTURE)
 
 
 def main():
-    # Debian's nheko is older than authenticated media.
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cinny", type=Path)
+    dist = parser.parse_args().cinny
+    # So that pictures need no service worker, which starts only with a page's second visit.
     with (
         tempfile.TemporaryDirectory() as folder,
         homeserver.running(Path(folder, "synapse"), enable_authenticated_media=False) as synapse,
     ):
-        asyncio.run(photograph(synapse, Path(folder)))
+        asyncio.run(photograph(synapse, Path(folder), dist))
     print(PICTURE)
 
 

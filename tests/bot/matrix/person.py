@@ -84,10 +84,10 @@ class Person:
                     return keys
                 await asyncio.sleep(0.1)
 
-    async def pings(self):
-        """The events for which the homeserver's own push rules would ring this member's phone."""
+    async def pings(self, sender):
+        """The texts for which the homeserver's push rules ring this member's phone, newest first."""
         found = await self.put("notifications?only=highlight&limit=200", None, "GET")
-        return [each["event"] for each in found["notifications"]]
+        return [e["event"]["content"]["body"] for e in found["notifications"] if e["event"]["sender"] == sender]
 
     async def put(self, path, body, method="PUT"):
         """For what nio has no call for, or no well-behaved client would send."""

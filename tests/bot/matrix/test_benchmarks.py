@@ -1,6 +1,6 @@
 """Small samples of the long runs."""
 
-from tests.bench import matrix_latency, matrix_limits
+from tests.bench import matrix_latency, matrix_limits, matrix_refusals
 
 
 async def test_three_tables_under_a_rate_limit_merge_their_boards_and_lose_no_play(synapse, tmp_path):
@@ -14,3 +14,10 @@ def test_both_bots_of_the_latency_benchmark_answer_with_a_board(synapse):
     found = matrix_latency.measure(moves=1, synapse=synapse)
     assert found.ours > 0
     assert found.bare > 0
+
+
+async def test_whatever_is_refused_the_game_goes_on_or_its_players_are_told(synapse, tmp_path):
+    on, told = "play goes on", "players are told"
+    expected = {"upload": on, "team send": on, "claim keys": on, "send": told, "kick": told, "sync": told}
+    cases = matrix_refusals.sweep(synapse, tmp_path, expected, ["403"])
+    assert {kind: verdict async for kind, _, verdict in cases} == expected

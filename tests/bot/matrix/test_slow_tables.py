@@ -59,18 +59,18 @@ async def test_twenty_slow_matches_are_played_through_next_beside_a_live_table_w
 async def test_a_slow_turn_and_its_reminders_ring_the_phone_of_whoever_must_act(found):
     club = await found("ann", "bo")
     await challenge(club, 1)
-    assert "challenges" in (await club["bo"].pings())[-1]["content"]["body"]
+    assert "challenges" in (await club["bo"].pings(club.bot))[-1]
     mover, other = (
         club[club.table().mover],
         club[next(m for m in club.table().order if m != club.table().mover)],
     )
-    assert "to play" in (await mover.pings())[0]["content"]["body"]
-    others = len(await other.pings())
+    assert "to play" in (await mover.pings(club.bot))[0]
+    others = len(await other.pings(club.bot))
     await club.time.skip(DAY + 1, club.app.inbox.settled)
-    assert "free time is used up" in (await mover.pings())[0]["content"]["body"]
+    assert "free time is used up" in (await mover.pings(club.bot))[0]
     await club.time.skip(6 * DAY, club.app.inbox.settled)
-    assert "a quarter of your reserve" in (await mover.pings())[0]["content"]["body"]
-    assert len(await other.pings()) == others
+    assert "a quarter of your reserve" in (await mover.pings(club.bot))[0]
+    assert len(await other.pings(club.bot)) == others
 
 
 async def test_a_play_in_a_closed_tables_thread_goes_to_no_other_table(found):
