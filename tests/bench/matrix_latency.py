@@ -82,6 +82,12 @@ async def timed(person, room, command):
     return 1000 * (await arriving - start)
 
 
+async def picture(person):
+    while not (found := [event for event in person.messages() if event["content"]["msgtype"] == "m.image"]):
+        await person.look(wait=30)
+    return found[-1]
+
+
 async def next_move(club, board):
     """Rolls as needed. Returns who is to move, and a legal `!move`."""
     while True:
@@ -113,7 +119,7 @@ async def _measure(synapse, folder, moves, encrypted):
             await club["ann"].write(club.club, "!start")
             board = await club["ann"].sees("⏱")
             login = synapse.register("bare")
-            about = (synapse.url, login, other, await club["ann"].download(board))
+            about = (synapse.url, login, other, await club["ann"].download(await picture(club["ann"])))
             bare = multiprocessing.get_context("spawn").Process(target=bare_bot, args=about, daemon=True)
             bare.start()
             try:

@@ -17,7 +17,9 @@ from bot.services.matrix.outbound.messages import relation
 from engine.board import START
 from engine.refusal import Refusal
 from render import board
-from render.scene import Scene
+from render.scene import Scene, Sitter
+
+_SITTERS = (Sitter("The box", "box", 0), Sitter("The captain", "captain", 0))
 
 
 async def rehearse(bot: Account, folder: Path, world: World, address: str) -> list[Finding]:
@@ -80,7 +82,7 @@ class _Rehearsal:
         with self._step(
             "Show a board", room.speech, "Ask the homeserver's admin to allow the bot's uploads."
         ):
-            picture = File("board.png", board.draw(Scene(START, 0, (), "A rehearsal")), "A board")
+            picture = File("board.png", board.draw(Scene(START, 0, _SITTERS, "A rehearsal")), "A board")
             await self._send(room, await files.attach(account, room.id, picture) | relation(card))
         with self._step("Offer a reaction", "m.reaction"):
             self._sent.append(await account.react(room.id, card, "🎲"))

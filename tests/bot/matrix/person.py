@@ -87,7 +87,9 @@ class Person:
     async def pings(self, sender):
         """The texts for which the homeserver's push rules ring this member's phone, newest first."""
         found = await self.put("notifications?only=highlight&limit=200", None, "GET")
-        return [e["event"]["content"]["body"] for e in found["notifications"] if e["event"]["sender"] == sender]
+        return [
+            e["event"]["content"]["body"] for e in found["notifications"] if e["event"]["sender"] == sender
+        ]
 
     async def put(self, path, body, method="PUT"):
         """For what nio has no call for, or no well-behaved client would send."""

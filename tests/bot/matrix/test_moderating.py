@@ -155,7 +155,7 @@ async def test_no_list_reaches_a_member_or_another_clubs_moderator(found):
 async def test_a_line_that_the_bot_passed_on_to_a_team_is_reported_as_its_authors(found):
     club = await found("ann", "bo", "cy")
     _, captain, crew = await club.start("ann", "bo", "cy")
-    await club.say(crew, "!team you blunderer")
+    await club.say(crew, "/team you blunderer")
     passed_on = await club[captain].sees("blunderer", sender=club.bot)
     await club.say(captain, "!report", passed_on["room_id"], reply=passed_on["event_id"])
     await club.say("mod", "!resolve 1 ban")

@@ -33,27 +33,29 @@ async def test_twenty_slow_matches_are_played_through_next_beside_a_live_table_w
     await club.say("cy", "!sit 21")
     await until(lambda: club.table(21).game)
     await club.quiet()
-    if club.table(21).waiting[0].player != ann.id:
-        await club.say(*club.next_command(21))
-    live = club.table(21).turn
     assert len(waiting_for(club, ann.id)) == 20
 
-    ways = cycle(("reply", "reaction"))
+    def turns():
+        return {view.number: (view.turn, view.waiting) for view in club.app.inbox.tables(club.club)}
+
+    played, ways = [], cycle(("reaction", "reply"))
     while waiting_for(club, ann.id):
         await club.say("ann", "!next")
         await ann.look()
         shown = ann.messages(sender=club.bot)[-1]
-        number = shown["content"]["chouette.table"]["number"]
+        played.append(number := shown["content"]["chouette.table"]["number"])
         assert shown["content"]["msgtype"] == "m.image"
+        if len(played) % 7 == 0:  # the live table now waits for her too
+            await club.play_until("roll", ann.id, 21)
+        before = turns()
         while (wait := club.table(number).waiting[0]).player == ann.id:
             if wait.kind == "roll" and next(ways) == "reaction":
                 await club.handled(await ann.react(club.club, shown["event_id"], "🎲"))
             else:
                 await club.say("ann", club.next_command(number)[1], reply=shown["event_id"])
             assert club.table(number).waiting[0] != wait
-    assert club.table(21).turn == live
-    await club.say(*club.next_command(21))
-    assert club.table(21).turn != live
+        assert [n for n, now in turns().items() if now != before[n]] == [number]
+    assert {*played} == {*range(1, 22)}
 
 
 async def test_a_slow_turn_and_its_reminders_ring_the_phone_of_whoever_must_act(found):
