@@ -126,7 +126,7 @@ class PostWriter:
                 self._notes.append(table_words.said(state, item))
             case Stood():
                 self._notes.append(table_words.stood(state, item))
-                self.state = replace(state, last_match=None)
+                self.state = state.without(item.player)
             case Announced() if state.table.lineup:
                 lineup, following = state.table.lineup.number, state.table.seals[1].game
                 message = self._after_notes(table_words.announced(state))

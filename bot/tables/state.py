@@ -37,6 +37,12 @@ class TableState(TableFacts):
             return replace(self, table=table, listed=(), previewed={})
         return replace(self, table=table)
 
+    def without(self, player: str) -> "TableState":
+        """Nothing that was kept for a player's convenience outlasts their seat."""
+        listed = tuple(member for member in self.listed if member != player)
+        previewed = {member: play for member, play in self.previewed.items() if member != player}
+        return replace(self, listed=listed, previewed=previewed, last_match=None)
+
     def named(self, player: str, name: str) -> "TableState":
         return replace(self, names=self.names | {player: name})
 

@@ -69,7 +69,7 @@ def logged(facts: TableFacts, entry: Event | Roll, before: Game, game: Game) -> 
     name = facts.name(entry.by)
     if isinstance(entry, Move):
         return [_moved(name, entry, before)]
-    did, late = _did(facts, entry, game), " ran out of time (timeout) and" * entry.timeout
+    did, late = _did(facts, entry, before, game), " ran out of time (timeout) and" * entry.timeout
     tidings = [told(line(strong(name), f"{late} {did}."), f"{'Timeout: ' * entry.timeout}{name} {did}")]
     if isinstance(entry, Resign) and entry.by == game.box and game.offers:
         paid = [cube.member for cube in before.live_cubes if not game.cube(cube.member).live]
@@ -112,7 +112,9 @@ def _moved(name: str, move: Move, before: Game) -> Told:
     )
 
 
-def _did(facts: TableFacts, event: Double | Answer | Resign | Settle | Leave, game: Game) -> str:
+def _did(
+    facts: TableFacts, event: Double | Answer | Resign | Settle | Leave, before: Game, game: Game
+) -> str:
     many = len(game.cubes) > 1 and event.by == game.box
     match event:
         case Double() if many:
@@ -120,7 +122,9 @@ def _did(facts: TableFacts, event: Double | Answer | Resign | Settle | Leave, ga
         case Double():
             return f"doubled to {2 * game.cube(event.cubes[0]).value}" + _COPYING * event.auto
         case Answer():
-            return _answered(event, game.cube(event.cube), f"{facts.name(event.cube)}'s" * many)
+            offer = before.cube(event.cube).offer
+            assert offer is not None
+            return _answered(event, offer.kind, game.cube(event.cube), f"{facts.name(event.cube)}'s" * many)
         case Resign():
             waits = any(cube.offer for cube in game.cubes_of(event.by))
             return f"{'offered to resign' if waits else 'resigned'} {LOSSES[event.multiple]}"
@@ -144,12 +148,12 @@ def _doubled(facts: TableFacts, cubes: Sequence[Cube]) -> str:
     return "; ".join(f"{_bare(listed(names))} to {value}" for value, names in by_value.items())
 
 
-def _answered(answer: Answer, cube: Cube, whose: str) -> str:
+def _answered(answer: Answer, offer: str, cube: Cube, whose: str) -> str:
     """`whose` is blank unless the box has several cubes to tell apart."""
     which, following = f" {whose} cube" * bool(whose), _COPYING * answer.auto
     match answer.type:
         case "take":
-            return f"took {whose or 'the'} double{following}: the cube is on {cube.value}"
+            return f"took {whose or 'the'} {offer}{following}: the cube is on {cube.value}"
         case "drop":
             return f"dropped{which}{following}, paying {counted(cube.value, 'point')}"
         case "beaver" | "raccoon":
@@ -157,9 +161,9 @@ def _answered(answer: Answer, cube: Cube, whose: str) -> str:
         case "accept":
             gain = (cube.points or 0) * (1 if answer.by == cube.member else -1)
             terms = f", {'winning' if gain > 0 else 'paying'} {counted(abs(gain), 'point')}" * bool(gain)
-            return f"accepted {whose or 'the'} offer{terms}"
+            return f"accepted {whose or 'the'} {offer}{terms}"
         case "decline":
-            return f"declined {whose or 'the'} offer" + " by silence" * answer.auto
+            return f"declined {whose or 'the'} {offer}" + " by silence" * answer.auto
 
 
 def _bare(words: Line) -> str:

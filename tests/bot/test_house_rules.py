@@ -56,6 +56,16 @@ async def test_a_clubs_default_that_does_not_fit_is_ignored_and_a_typed_one_refu
     assert "Jacoby · automatic doubles · selective doubles · settlements · no consulting · box kept" in card
 
 
+async def test_an_automatic_double_is_told_and_drawn(club):
+    await club.start("ann", "bo", options="autos:on")
+    while "Opening roll, after" not in board(club).text():
+        assert board(club).picture.lone_cube.value == 1
+        await club.do("ann", "/resign backgammon")
+
+    assert board(club).picture.news[-1].text == "Automatic double: a tied roll put the cube on 2"
+    assert board(club).picture.lone_cube.value == 2
+
+
 async def test_a_box_doubles_those_it_names_or_picks(club):
     box, captain, third, fourth = await club.start("ann lee", "bo", "cy di", "di", options="selective:on")
     await club.play_until(box, "roll")
@@ -126,7 +136,7 @@ async def test_a_settlement_at_a_slow_table_is_declined_when_the_delay_ends_and_
     await club.do("ann", "/settle 1")
     assert board(club).picture.allowed == "1 hour to answer"
 
-    assert "bo declined the offer by silence" in await club.wait(3600)
+    assert "bo declined the settlement by silence" in await club.wait(3600)
     assert club.table().reserves.of("bo") == 8 * 3600
 
 
@@ -197,14 +207,14 @@ async def test_practice_bots_answer_a_beaver_a_raccoon_and_a_settlement(club):
     for text in ("/open head-to-head beavers:on raccoons:on settle:on", "/addbot champion", "/start"):
         await club.do("ann", text)
     await club.play_until("ann", "roll")
-    assert "TawnyBot declined the offer" in await club.do("ann", "/settle 3")
+    assert "TawnyBot declined the settlement" in await club.do("ann", "/settle 3")
 
     assert "TawnyBot beavered to 4" in await club.do("ann", "/double")
-    assert "TawnyBot took the double: the cube is on 8" in await club.do("ann", "/raccoon")
+    assert "TawnyBot took the raccoon: the cube is on 8" in await club.do("ann", "/raccoon")
 
     await club.play_until("ann", "move")
     await club.play_until("ann", "roll")
-    assert "TawnyBot accepted the offer, winning 24 points" in await club.do("ann", "/settle -24")
+    assert "TawnyBot accepted the settlement, winning 24 points" in await club.do("ann", "/settle -24")
 
 
 def anything(random, table):
