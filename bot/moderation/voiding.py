@@ -70,7 +70,7 @@ class Voiding:
         def without(number: int) -> Callable[[Table], Table]:
             return partial(_without, [game.record for game in found if game.table == number])
 
-        # One table changes in the same transaction. Any others only show their scores, and follow.
+        # Only one table can change in the same transaction, so it is one whose match is at stake.
         runners = [club.tables[n] for n in dict.fromkeys(game.table for game in found) if n in club.tables]
         runners.sort(key=lambda runner: not runner.table.match)
         await (call.play(runners[0], without(runners[0].number), store) if runners else call.write(store))

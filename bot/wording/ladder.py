@@ -21,11 +21,8 @@ def rung(ranked: Ranked, by: By) -> Line:
 
 
 def own_place(ranked: Ranked, by: By) -> Line:
-    score = (
-        rating(ranked.rating)
-        if by == "rating"
-        else f"{signed(ranked.points)} point{'s' * (abs(ranked.points) != 1)}"
-    )
+    points = f"{signed(ranked.points)} point{'s' * (abs(ranked.points) != 1)}"
+    score = rating(ranked.rating) if by == "rating" else points
     return line(f"{ranked.name} is in place {ranked.place}, with {score}.")
 
 

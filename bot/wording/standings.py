@@ -25,15 +25,8 @@ def as_drawn(event: Event, competition: Competition) -> list[Line]:
     names = [player.name for player in event.players]
     if event.terms.format == "swiss":
         return [line("{} plays {}.".format(*(names[p] for p in f.players))) for f in competition.fixtures]
-    return [
-        line(
-            strong(words.division(competition, nth) or "Players"),
-            ": ",
-            ", ".join(names[p] for p in group),
-            ".",
-        )
-        for nth, group in enumerate(competition.groups)
-    ]
+    divisions = [", ".join(names[player] for player in group) for group in competition.groups]
+    return [line(strong(f"Division {nth}"), f": {players}.") for nth, players in enumerate(divisions, 1)]
 
 
 def fixtures(event: Event, member: str, tables: Mapping[int, TableFacts], clock: words.Clock) -> list[Line]:

@@ -50,9 +50,9 @@ def bracket(cup: Competition, group: int) -> list[list[Tie]]:
 
 def draw(cup: Competition, now: float) -> Competition:
     if cup.terms.consolation and len(cup.groups) == 1:
-        firsts = [next(iter(cup.of(player)), None) for player in cup.players]
-        if all(first and first.result for first in firsts):
-            beaten = [player for player, first in enumerate(firsts) if first and player in first.losers]
+        debut = {player: fixture for fixture in reversed(cup.fixtures) for player in fixture.players}
+        if all(player in debut and debut[player].result for player in cup.players):
+            beaten = [player for player in cup.players if player in debut[player].losers]
             cup = replace(cup, groups=(*cup.groups, tuple(p for p in beaten if p not in cup.gone)))
     for group in range(len(cup.groups)):
         for round, ties in enumerate(bracket(cup, group)):

@@ -27,7 +27,8 @@ def draw(swiss: Competition, now: float) -> Competition:
     busy = {player for fixture in swiss.unsettled for player in fixture.players}
     # If one must wait, it is whoever has played most, and among those the last in the draw.
     free = [player for player in swiss.players if left[player] and player not in busy]
-    free.sort(key=lambda player: (swiss.played(player), swiss.lots[player]))
+    played = Counter(player for pair in met.elements() for player in pair)
+    free.sort(key=lambda player: (played[player], swiss.lots[player]))
 
     pairs = _pairs(free, lambda a, b: 0 if lost[a] == lost[b] and not met[a, b] else None)
     busy.update(*pairs)

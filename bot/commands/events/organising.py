@@ -4,38 +4,31 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.chat.message import Message, line, one_line, prose, said
+from bot.chat.message import Message, line, prose, said
 from bot.chat.service import Service
 from bot.clubs.call import Call
 from bot.commands import command
 from bot.commands.arguments import Argument
-from bot.commands.events import meant
+from bot.commands.events import announcing, meant
 from bot.commands.lobby.joining import CLOCK
 from bot.competitions import changes, entries, standings, tables
 from bot.competitions.organiser import Organiser
 from bot.delivery.drawing import Drawing
 from bot.wording import events as words
 from bot.wording import standings as told
-from engine import time_control
 from engine.competitions import running
-from engine.competitions.competition import Format, Terms
 from engine.refusal import Refusal
-from engine.time_control import DAY
-from storage import events, rulings
+from storage import rulings
 from storage.database import Job
 from storage.events import Event
 from storage.rulings import Action, Ruling
 
-_MAX_NAME = 36
-_MOST_UNFINISHED = 20
-_OF_A_FORMAT = {"division": "league", "after": "league", "consolation": "knockout", "lives": "swiss"}
 _OPTIONS = {
-    "new": ("format", "match", "clock", "days", *_OF_A_FORMAT),
+    "new": ("format", "match", "clock", "days", *announcing.OF_A_FORMAT),
     "start": (),
     "cancel": ("reason",),
     "award": ("member", "opponent", "reason"),
 }
-_EXAMPLE = "For example: `/event new Winter League format:league match:5 clock:daily`."
 _option = partial(Argument, named_only=True)
 
 
@@ -75,7 +68,7 @@ async def event(
     async with organiser.attending(call.club):
         if action == "new":
             service.check_lobby(call.club.key, call.club.lobby(call.request.channel))
-            return await _new(call, name, **options)
+            return await announcing.new(call, name, **options)
         found = await _named(call, name, action)
         if action == "start":
             service.check_lobby(call.club.key, call.club.lobby(found.channel))
@@ -96,55 +89,6 @@ async def _named(call: Call, name: str, action: str) -> Event:
     if action == "cancel" and not name:
         raise Refusal(none)
     return await meant.only(call, number if isinstance(number, int) else None, fits, f"event {action}", none)
-
-
-async def _new(
-    call: Call,
-    name: str,
-    format: Format | None = None,
-    match: int | None = None,
-    clock: str = "club",
-    days: float | None = None,
-    **own: Any,
-) -> Message:
-    club = call.club
-    if not (name and format and match is not None):
-        raise Refusal(f"An event needs a name, a `format:` and a `match:` length. {_EXAMPLE}")
-    if len(name) > _MAX_NAME:
-        raise Refusal(f"An event's name is at most {_MAX_NAME} characters. {_EXAMPLE}")
-    if foreign := [option for option in own if _OF_A_FORMAT[option] != format]:
-        raise Refusal(f"`{foreign[0]}:` is for a {_OF_A_FORMAT[foreign[0]]}, and this is a {format}.")
-    if len(await meant.unfinished(call)) >= _MOST_UNFINISHED:
-        raise Refusal(f"A club runs at most {_MOST_UNFINISHED} events at once. `/event cancel` ends one.")
-    control, after, carried = time_control.read(clock, match), own.pop("after", None), []
-    if after is not None:
-        previous = await meant.numbered(call, after)
-        if (previous.terms.format, previous.stage) != ("league", "over"):
-            raise Refusal(f"`after:` takes a league that is over, and event {after} is not one.")
-        carried, own = entries.carried_over(previous), {"division": previous.terms.division} | own
-    slow = bool(control and control.slow)
-    new = Event(
-        await call.read(partial(events.last_number, club=club.id)) + 1,
-        one_line(name, _MAX_NAME),
-        Terms(format, match, _seconds(format, slow, days), slow, **own),
-        control,
-        call.request.channel,
-        after,
-        secret=club.new_seal().server_seed,
-        entrants=tuple(carried),
-    )
-    await call.post([], changes.saving(club, new), changes.entering(club, new, [each.id for each in carried]))
-    return words.announcement(new)
-
-
-def _seconds(format: Format, slow: bool, days: float | None) -> float:
-    if format == "swiss" and not slow:
-        if days is not None:
-            raise Refusal(
-                "A live Swiss takes no `days:`. Its players have 15 minutes to sit down for a match."
-            )
-        return running.TO_SIT_DOWN
-    return DAY * (days if days is not None else 60 if format == "league" else 7)
 
 
 async def _start(call: Call, event: Event, drawing: Drawing) -> Message:

@@ -52,20 +52,19 @@ async def test_a_wrong_command_is_explained_and_loses_no_entry(club):
     assert "entered already" in await club.refused("ann", "/enter")
 
 
-async def test_a_slow_league_opens_three_fixtures_at_a_time_for_each_and_names_its_winner(url):
-    async with events_club(url) as club:
-        assert "moderators" in await club.refused("ann", f"/event new {LEAGUE}")
-        told = await club.hold(f"{LEAGUE} clock:daily", NAMES[:5])
-        assert "you play each other in League. The match begins now" in told
-        assert "has started" in await club.refused("flo", "/enter 1")
-        mine = await club.do("ann", "/fixtures")
-        assert mine.count("You play") == 4 and "when you both have a seat free" in mine
-        while fixtures := club.fixtures():
-            assert max(sum(name in pair for pair in fixtures.values()) for name in NAMES) <= 3
-            await club.beats(*next(iter(fixtures.values())))
-        assert "ann wins League (event 1)!\nThe podium: #1 ann, #2 bo, #3 cy." in club.text()
-        assert await places(club) == list(zip(NAMES, (4, 3, 2, 1, 0), strict=False))
-        assert list(await club.ratings()) == list(NAMES[:5])
+async def test_a_slow_league_opens_three_fixtures_at_a_time_for_each_and_names_its_winner(club):
+    assert "moderators" in await club.refused("ann", f"/event new {LEAGUE}")
+    told = await club.hold(f"{LEAGUE} clock:daily", NAMES[:5])
+    assert "you play each other in League. The match begins now" in told
+    assert "has started" in await club.refused("flo", "/enter 1")
+    mine = await club.do("ann", "/fixtures")
+    assert mine.count("You play") == 4 and "when you both have a seat free" in mine
+    while fixtures := club.fixtures():
+        assert max(sum(name in pair for pair in fixtures.values()) for name in NAMES) <= 3
+        await club.beats(*next(iter(fixtures.values())))
+    assert "ann wins League (event 1)!\nThe podium: #1 ann, #2 bo, #3 cy." in club.text()
+    assert await places(club) == list(zip(NAMES, (4, 3, 2, 1, 0), strict=False))
+    assert list(await club.ratings()) == list(NAMES[:5])
 
 
 async def test_slow_fixtures_wait_for_a_free_seat_until_the_deadline(tmp_path):
