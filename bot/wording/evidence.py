@@ -95,7 +95,8 @@ def _rarity(odds: float, slips: Slips) -> str:
     honest = "honest players as strong as PR 3" if slips.beyond_people else "honest players of this strength"
     if (players := suspicion.rarity(odds)) == 1:
         return f"This is not rare: {honest} often have such a run."
-    return f"Fewer than 1 in {players:,} {honest} would have such a run in a hundred games."
+    share = "Fewer than" if odds >= suspicion.FLAGGED_ODDS else "Up to about"
+    return f"{share} 1 in {players} {honest} would have such a run in a hundred games."
 
 
 def _pr(losses: Sequence[float]) -> str:

@@ -65,15 +65,15 @@ class Suspicion:
 
 
 def rarity(odds: float) -> int:
-    """Fewer than one honest player in this many reaches these odds in 2,000 decisions.
+    """At most about one honest player in this many reaches these odds in 2,000 decisions.
 
-    It would be one in `odds` for a single look, and a member is looked at after every game. Beyond one in a
-    thousand nothing has been checked.
+    It would be one in `odds` for a single look, but a member is looked at after every game. These are the two
+    levels that the benchmark checks.
 
-    >>> rarity(3), rarity(2500), rarity(1e9)
-    (1, 100, 1000)
+    >>> rarity(3), rarity(250), rarity(1e9)
+    (1, 10, 100)
     """
-    return next((players for players in (1000, 100, 10) if odds >= 10 * players), 1)
+    return next((players for players in (100, 10) if odds >= 10 * players), 1)
 
 
 def clean_by_chance(games: Sequence[Slips]) -> float:

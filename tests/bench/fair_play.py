@@ -1,6 +1,6 @@
 """Whom the flag for engine-like play catches, among players with real people's errors.
 
-    python -m tests.bench.fair_play FOLDER [--reviewed 500] [--members 1000] [--cache FOLDER] [--tuning]
+    python -m tests.bench.fair_play FOLDER [--reviewed 350] [--members 1000] [--cache FOLDER] [--tuning]
 
 A simulated member draws whole games from a pool, with replacement, and is looked at after each. Half of the
 matches were used to tune the method, and the figures come from the other half. Our engine needs a second or
@@ -133,7 +133,7 @@ def show_histories(sides):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="one that holds GNU Backgammon's analysis in folders called 4-ply")
-    parser.add_argument("--reviewed", type=int, default=500, help="sides of games for our engine to judge")
+    parser.add_argument("--reviewed", type=int, default=350, help="sides of games for our engine to judge")
     parser.add_argument("--members", type=int, default=1000)
     parser.add_argument("--cache", type=Path, help="keeps our engine's verdicts for another run")
     parser.add_argument("--tuning", action="store_true", help="use the other half of the matches")

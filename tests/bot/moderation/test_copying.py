@@ -55,7 +55,7 @@ def test_a_flag_for_half_of_the_games_sets_the_clean_ones_against_a_player_of_th
     found = suspicion.of_all([Slips.of(game.plays) for game in run])
     evidence = Evidence(Policy(), run, (), found.odds, [run[n].game for n in found.copied], by_pr=False)
     text = Message(in_full("engine", evidence, {})).text()
-    assert "Fewer than 1 in 1,000 honest players of this strength" in text
+    assert "Fewer than 1 in 100 honest players of this strength" in text
     assert "none in 15 of 30 games. A player who slips as often usually has about 4 such games." in text
     assert "checker play: G0 0.0, G2 0.0, " in text
 
