@@ -32,9 +32,11 @@ def result(facts: TableFacts, ended: Ended, pause: float) -> Message:
     score = _match_score(facts, ended.match) if ended.match else _sheet(facts)
     if ended.match or table.sheet.games > 1:
         lines += score.lines
-    if not (ended.match and ended.match.winner):
+    match_over = bool(ended.match and ended.match.winner)
+    if not match_over:
         lines += _what_next(facts, pause)
     choices = [Choice("Verify", "verify", {"id": game.id}), Choice("Review", "review", {"id": game.id})]
+    choices += [Choice("Rematch" if match_over else "Play on", "start")] * _may_start(facts)
     choices += [Choice("Leave", "leave")] * (table.phase != "closed")
     checking = prose(f". `/verify {game.id}` checks the dice.")
     return Message(
@@ -57,8 +59,12 @@ def score(facts: TableFacts) -> Message:
 
 def match_ended(facts: TableFacts, ended: MatchEnded) -> Line:
     ladder = f", and {counted(ended.match.stake, 'point')} on the ladder" * ended.rated
-    again = " The host can `/start` a rematch." * (facts.table.phase == "waiting" and not facts.table.short)
+    again = " The host can `/start` a rematch." * _may_start(facts)
     return line(strong(facts.name(ended.winner)), f" wins the match{ladder}.", prose(again))
+
+
+def _may_start(facts: TableFacts) -> bool:
+    return facts.table.phase == "waiting" and not facts.table.short
 
 
 def _server_seed(game: Game) -> Line:

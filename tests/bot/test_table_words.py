@@ -4,7 +4,7 @@ import re
 
 from bot.chat.message import Message
 from render import words
-from tests.bot.test_house_rules import board
+from tests.bot.test_house_rules import board, labels, press
 from tests.club import config_for, console_club
 
 
@@ -127,6 +127,15 @@ async def test_a_match_shows_its_own_score_and_announces_the_crawford_game(club)
     await club.do("bo", "/resign")
     sheet = (await club.say("zed", "/score")).message.picture
     assert (sheet.match, [row.total for row in sheet.rows]) == (5, [5, 3])
+
+
+async def test_a_finished_match_offers_a_rematch(club):
+    await club.start("ann", "bo", options="match:1")
+    await club.do("bo", "/resign")
+
+    await press(club, "ann", next(m for m in reversed(club.messages) if "Rematch" in labels(m)), "Rematch")
+
+    assert club.table().match.games == () and club.table().game
 
 
 async def test_a_result_says_when_the_next_game_starts(club):
