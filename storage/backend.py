@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy.exc import DataError, IntegrityError, SQLAlchemyError
+from sqlalchemy import exc
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
@@ -94,13 +94,13 @@ def as_unavailable() -> Iterator[None]:
     except Exception as error:
         # What a driver raises while it connects does not pass through SQLAlchemy.
         from_driver = type(error).__module__.partition(".")[0] in ("asyncpg", "sqlite3")
-        if not (from_driver or isinstance(error, SQLAlchemyError | OSError)):
+        if not (from_driver or isinstance(error, exc.SQLAlchemyError | OSError)):
             raise
         cause = getattr(error, "orig", None) or error
         # Only the first line: PostgreSQL's details may quote a row, and so a live seed.
         why = str(cause).partition("\n")[0] or "it did not answer in time"
-        bad_data = isinstance(error, IntegrityError | DataError) or _is_data_error(cause)
-        raise (Rejected if bad_data else Unavailable)(why) from None
+        bad_data = isinstance(error, exc.IntegrityError | exc.DataError) or _is_data_error(cause)
+        raise (Rejected if bad_data or _is_a_bug(cause) else Unavailable)(why) from None
 
 
 @contextlib.contextmanager
@@ -115,3 +115,10 @@ def refusing(what: str) -> Iterator[None]:
 
 def _is_data_error(error: object) -> bool:
     return str(getattr(error, "sqlstate", "")).startswith("22")
+
+
+def _is_a_bug(error: object) -> bool:
+    """A query of ours that is wrong must not stop every clock, as an outage does."""
+    after_a_lost_connection = isinstance(error, exc.PendingRollbackError | exc.ResourceClosedError)
+    misuse = isinstance(error, exc.InvalidRequestError | exc.ArgumentError | exc.CompileError)
+    return misuse and not after_a_lost_connection

@@ -14,18 +14,17 @@ from pydantic import ConfigDict, TypeAdapter
 
 from bot.chat.posts import Post, Receipt
 from bot.chat.service import FilesRefused, Hindered, Service, Undeliverable
+from bot.delivery import merging
 from bot.delivery.drawing import Drawing
 from bot.runtime.retry import Retry
 from bot.runtime.tasks import Tasks
 from engine.refusal import Refusal
-from render.scene import Scene
 from storage import outbox
 from storage.database import Database, Job, Unavailable
 
 log = logging.getLogger(__name__)
 
 _POSTS = TypeAdapter(list[Post], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
-_MOST_MERGED = 30
 _TRIES_WITH_FILES = 3
 _UNEXPLAINED = "The chat is not taking my messages. I keep trying, and the operator's log says why."
 _SETTLE_SECONDS = 0.2  # sent posts leave the outbox together; after a crash these few are offered again
@@ -146,8 +145,8 @@ class Outbox:
         waits, strikes, bugs = self._retry.waits(), 0, 0
         for tries in itertools.count(1):
             lane.nudged.clear()
-            if len(waiting := _mergeable(lane.posts)) != len(batch):
-                batch, post = waiting, await self._drawn(_merged(waiting))
+            if len(waiting := merging.mergeable(lane.posts)) != len(batch):
+                batch, post = waiting, await self._drawn(merging.merged(waiting))
             try:
                 receipt, lane.trouble = await self._deliver_somehow(post, tries), ""
                 return batch, receipt
@@ -234,27 +233,3 @@ class Outbox:
 def _about(post: Post) -> str:
     table = f" of table {post.table.number}" if post.table else ""
     return f"A {post.kind}{table} for the {post.to} in club {post.club}"
-
-
-def _mergeable(posts: deque[Post]) -> list[Post]:
-    """The next post, with those after it that it can be sent as one with."""
-    first = posts[0]
-    if first.kind not in ("turn", "card"):
-        return [first]
-    return list(
-        itertools.takewhile(lambda post: post.kind == first.kind, itertools.islice(posts, _MOST_MERGED))
-    )
-
-
-def _merged(batch: list[Post]) -> Post:
-    """All that happened, with the last view. It has the last key, so a repeat can never hide a newer post."""
-    last = batch[-1]
-    if last.kind != "turn":
-        return last
-    lines = tuple(line for post in batch for line in post.message.lines)
-    small = tuple(line for post in batch for line in post.message.small)
-    picture = last.message.picture
-    if isinstance(picture, Scene):
-        scenes = [post.message.picture for post in batch if isinstance(post.message.picture, Scene)]
-        picture = replace(picture, news=tuple(news for scene in scenes for news in scene.news))
-    return replace(last, message=replace(last.message, lines=lines, small=small, picture=picture))

@@ -53,7 +53,7 @@ def of_backups(settings: Backup | None, now: float) -> Finding:
 def of_fair_play(rule: FairPlay) -> list[Finding]:
     cost = (
         f"[fair_play] is set, so a PR below {rule.flag_below_pr:g} over {rule.flag_decisions:,} decisions"
-        " raises a flag too. At 2.5 over 300, that flags about one honest PR 5 player in six, and half of"
+        " raises a flag too. At 2.5 over 300, that flags about one honest PR 5 player in ten, and half of"
         " those at PR 4. Remove both keys to keep only the flags that spare them."
     )
     return [Finding(cost, warning=True)] if rule.model_fields_set else []

@@ -64,6 +64,15 @@ async def test_a_job_that_fails_takes_no_other_of_its_commit_with_it(database):
     assert database.well
 
 
+async def test_a_wrong_query_is_no_outage(database):
+    async def the_only_club(connection):
+        return (await connection.execute(select(schema.clubs))).one()
+
+    with pytest.raises(Rejected, match="No row"):
+        await database.read(the_only_club)
+    assert database.well
+
+
 async def test_an_error_does_not_quote_the_row(database):
     row = {"club_id": 1, "number": 1, "version": None, "snapshot": "a live seed"}
     with pytest.raises(Rejected) as error:

@@ -1,0 +1,34 @@
+"""Sending a table's waiting posts as one, so that a slow chat catches up."""
+
+import itertools
+from collections import deque
+from dataclasses import replace
+
+from bot.chat.posts import Post
+from render.scene import Scene
+
+_MOST_MERGED = 30
+
+
+def mergeable(posts: deque[Post]) -> list[Post]:
+    """The next post, with those after it that it can be sent as one with."""
+    first = posts[0]
+    if first.kind not in ("turn", "card"):
+        return [first]
+    return list(
+        itertools.takewhile(lambda post: post.kind == first.kind, itertools.islice(posts, _MOST_MERGED))
+    )
+
+
+def merged(batch: list[Post]) -> Post:
+    """All that happened, with the last view. It has the last key, so a repeat can never hide a newer post."""
+    last = batch[-1]
+    if last.kind != "turn":
+        return last
+    lines = tuple(line for post in batch for line in post.message.lines)
+    small = tuple(line for post in batch for line in post.message.small)
+    picture = last.message.picture
+    if isinstance(picture, Scene):
+        scenes = [post.message.picture for post in batch if isinstance(post.message.picture, Scene)]
+        picture = replace(picture, news=tuple(news for scene in scenes for news in scene.news))
+    return replace(last, message=replace(last.message, lines=lines, small=small, picture=picture))
