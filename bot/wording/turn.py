@@ -86,7 +86,8 @@ def last_turn(facts: TableFacts, ended: Ended, before: Game) -> Message:
         )
     if isinstance(last, Move):  # nobody is on turn now, so the numbers stay those of the last play
         picture = replace(picture, board=game.board.flipped(), turn=before.turn, dice=before.dice)
-    return Message((line(strong(headline), "."),), picture=picture)
+    told_already = game.void  # with its reason
+    return Message(() if told_already else (line(strong(headline), "."),), picture=picture)
 
 
 def _winner(game: Game) -> str:

@@ -101,7 +101,7 @@ async def test_an_idle_table_closes_and_its_game_is_void(tmp_path):
     async with console_club(config_for(tmp_path)) as club:
         await club.do("ann", "/practice beginner")
 
-        await club.wait(1800)
+        assert (await club.wait(1800)).count("The game is void") == 1
 
         assert club.table() is None
         assert "void" in await club.do("ann", "/games")
