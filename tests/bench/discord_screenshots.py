@@ -1,39 +1,31 @@
-"""Plays a chouette on simcord, and photographs it for the manual with simcord's imitation of Discord.
+"""Plays on simcord, and photographs it for the manual in simcord's imitation of Discord, at a phone's width.
 
 python -m tests.bench.discord_screenshots    (needs simcord[screenshot], and Chromium on the PATH)
 """
 
 import asyncio
-import io
-import shutil
-import sys
 import tempfile
-from datetime import UTC, datetime
-from functools import partialmethod
 from pathlib import Path
-from unittest.mock import patch
 
 from PIL import Image, ImageDraw, ImageFont
 
 from engine import notation
 from engine.analysis import evaluator
+from tests.bench.discord_phone import phone_for
 from tests.bot.discord.stage import discord_stage, labels
+from tests.bot.discord.test_slow_tables import slow_match
 from tests.club import config_for
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
-WIDTH, STRIP = 520, 26
+STRIP = 24
 
 
-async def photograph(stage, name, viewer, message):
-    now = datetime.fromtimestamp(stage.time.now(), UTC)
-    channel, viewers = stage.channel(message.channel_id), [stage.member(viewer)]
-    async with stage.env.preview(channel, viewers=viewers, presentation_time=now) as preview:
-        capture = await preview.screenshot(target=message, viewport=(WIDTH, 900), allow_incomplete=True)
-    shot = Image.open(io.BytesIO(capture.png)).convert("RGB")
+async def photograph(phone, name, viewer, message):
+    shot = await phone.photograph_of(viewer, message)
     framed = Image.new("RGB", (shot.width, shot.height + STRIP), "#111214")
     framed.paste(shot)
     caption = "Simulated: the real bot on simcord, not Discord's own app"
-    ImageDraw.Draw(framed).text((10, shot.height + 5), caption, "#b5bac1", ImageFont.load_default(13))
+    ImageDraw.Draw(framed).text((10, shot.height + 5), caption, "#b5bac1", ImageFont.load_default(12))
     framed.save(IMAGES / f"discord-{name}.png", optimize=True)
 
 
@@ -46,43 +38,45 @@ async def play_until(stage, player, kind):
         await stage.say(wait.player, f"/move {best_play(stage)}" if wait.kind == "move" else "/roll")
 
 
-async def evening(stage):
+async def evening(stage, phone):
     await stage.say("ann", "/open seats:6 name:Friday night")
     for name in ("bo", "cy", "di"):
         await stage.press(name, stage.card, "Sit")
-    await photograph(stage, "lobby", "ann", stage.card)
+    await photograph(phone, "lobby", "ann", stage.card)
 
     await stage.press("ann", stage.card, "Start")
     box, captain, first, second = stage.table().order
-    for player, kind in ((box, "roll"), (captain, "roll"), (box, "roll"), (captain, "move")):
-        await play_until(stage, player, kind)
-    await photograph(stage, "turn", captain, stage.turn)
-    picker = await stage.press(captain, stage.turn, "Move")
+    for player in (box, captain, box, captain):
+        await play_until(stage, player, "roll")
+    await photograph(phone, "turn", captain, stage.turn)
+    await stage.press(captain, stage.turn, "Roll")
+    picker = stage.private(captain, stage.thread)[-1]
     await stage.press(captain, picker, labels(picker)[0])
-    await photograph(stage, "picker", captain, picker)
+    await photograph(phone, "picker", captain, picker)
     await stage.say(first, f"/suggest {best_play(stage)}")
-    await photograph(stage, "team", captain, stage.messages(stage.team_thread)[-1])
+    await photograph(phone, "team", captain, stage.messages(stage.team_thread)[-1])
 
     await stage.say(captain, "/adopt")
     await play_until(stage, captain, "roll")
     for member in (first, captain):
-        await stage.press(member, stage.turn, "Double my cube")
-    await photograph(stage, "double", box, stage.turn)
+        await stage.insist(member, stage.turn, "Double my cube")
+    await photograph(phone, "double", box, stage.turn)
 
     await stage.press(box, stage.turn, "Take all")
     await play_until(stage, None, None)
     result = next(message for message in stage.messages(stage.thread) if "Verify" in labels(message))
-    await photograph(stage, "verify", second, await stage.press(second, result, "Verify"))
+    await photograph(phone, "verify", second, await stage.press(second, result, "Verify"))
+
+    for opponent in ("bo", "cy", "di"):
+        await slow_match(stage, opponent)
+    await photograph(phone, "next", "ann", await stage.slash("ann", "next"))
 
 
 async def main():
-    from playwright.async_api import BrowserType
-
-    chromium = shutil.which("chromium") or sys.exit("Install Chromium first.")
-    launch = partialmethod(BrowserType.launch, executable_path=chromium)
-    with tempfile.TemporaryDirectory() as folder, patch.object(BrowserType, "launch", launch):
-        async with discord_stage(config_for(folder, clocks={"between_games_seconds": 600})) as stage:
-            await evening(stage)
+    with tempfile.TemporaryDirectory() as folder:
+        config = config_for(folder, clocks={"between_games_seconds": 600})
+        async with discord_stage(config) as stage, phone_for(stage) as phone:
+            await evening(stage, phone)
 
 
 if __name__ == "__main__":

@@ -6,11 +6,13 @@ At each step, play must go on or every player be told why not, and it must go on
 """
 
 import asyncio
+import io
 import logging
 import re
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from unittest.mock import patch
 
 from bot.services.discord.inbound.requests import Exchange
@@ -24,7 +26,7 @@ from tests.memory_chat import until
 from tests.world import HOUR
 
 CLOCKS = {"turn_seconds": 6000, "cube_seconds": 6000, "between_games_seconds": 0, "cube_window_seconds": 0}
-_PATIENCE = 30  # seconds of real time, after which a step has failed
+_PATIENCE = 60  # seconds of real time, after which a step has failed
 
 
 class Evening:
@@ -37,7 +39,7 @@ class Evening:
 
     async def play(self):
         stage, table = self.stage, self.stage.table
-        stage.patient = False
+        stage.patient, stage.answers_arrive = False, not re.search("/interactions|/webhooks", self.kind)
         await self.step(lambda: self.type("ann", "/open"), table)
         for name in ("bo", "cy", "di"):
             await self.step(
@@ -82,14 +84,12 @@ class Evening:
         if self.kind:
             self.faults.refuse(re.escape(self.kind), self.fault)
         await act()
-        if self.kind.startswith(("POST /interactions", "POST /webhooks", "PATCH /webhooks")):
-            stage.answers_arrive = False
-            if self.faults.hits > hits and not done():  # Discord itself says that the interaction failed
-                self.stalls += 1
-                self.faults.mend()
-                await until(lambda: all(task.done() for task in self.exchanges), _PATIENCE)
-                if not done():
-                    await act()
+        if self.kind == "POST /interactions/callback":  # Discord itself tells the member that it failed
+            self.stalls += 1
+            self.faults.mend()
+            await until(lambda: all(task.done() for task in self.exchanges), _PATIENCE)
+            if self.faults.hits > hits:
+                await act()
         await until(lambda: went_on() or held_up(), _PATIENCE)
         if not went_on():
             await stage.skip(NOTICED)
@@ -124,7 +124,9 @@ class Evening:
             before = labels(picker := pickers[0]), picker.content
             await self.act(member.click(picker, label="Confirm" if "Confirm" in before[0] else before[0][0]))
             if stage.table().waiting[0] == wait and (labels(picker), picker.content) == before:
-                return
+                break
+        if wait.kind == "move" and stage.table().waiting[0] == wait:
+            await self.type_on()  # as a player would whose buttons fail
 
     async def type(self, who, text):
         command, options = self.stage.parse(text)
@@ -166,6 +168,8 @@ async def evening_with(kind="", fault=""):
 
 async def main(only=""):
     logging.disable(logging.WARNING)
+    report = partial(print, file=sys.stdout, flush=True)
+    sys.stdout = io.StringIO()  # each bot prints its invite links
     kinds, outcomes = [kind for kind in (await evening_with()).faults.kinds if only in kind], Counter()
     for kind in kinds:
         row = {}
@@ -178,11 +182,8 @@ async def main(only=""):
                 outcome = "FAILED"
             row.setdefault(outcome, []).append(fault)
             outcomes[outcome] += 1
-        print(
-            f"{kind}: " + "; ".join(f"{what} ({', '.join(faults)})" for what, faults in row.items()),
-            flush=True,
-        )
-    print(f"{len(kinds)} kinds of request, {len(FAULTS)} faults: {dict(outcomes)}")
+        report(f"{kind}: " + "; ".join(f"{what} ({', '.join(faults)})" for what, faults in row.items()))
+    report(f"{len(kinds)} kinds of request, {len(FAULTS)} faults: {dict(outcomes)}")
     return bool(outcomes["FAILED"] or outcomes["not met"])
 
 

@@ -7,6 +7,7 @@ from discord import Permissions
 
 from bot.chat.requests import DEFAULT_TIER, Member
 from bot.chat.settings import Settings
+from bot.services.discord.errors import Code
 
 POSTING = Permissions(view_channel=True, send_messages=True, attach_files=True)
 PLAY = POSTING | Permissions(
@@ -95,7 +96,9 @@ async def find_member(guild: discord.Guild, id: int | str) -> discord.Member | N
     """Asks Discord: with no members intent, nothing tells the bot of a change."""
     try:
         return await guild.fetch_member(int(id))
-    except discord.NotFound:
+    except discord.NotFound as error:
+        if error.code not in (Code.UNKNOWN_MEMBER, Code.UNKNOWN_USER):  # nobody loses a seat to a stray 404
+            raise
         return None
 
 

@@ -194,7 +194,9 @@ class Stage:
 
     @property
     def turn(self):
-        return next(message for message in reversed(self.messages(self.thread)) if "<t:" in message.content)
+        """The newest message that has a clock or a board."""
+        turns = (m for m in self.messages(self.thread) if "<t:" in m.content or "board.png" in _file_names(m))
+        return [*turns][-1]
 
     async def seen(self, who):
         id, backend = self.member(who).id, self.env.backend
@@ -230,6 +232,10 @@ def _outside_simcord(start, work):
     outside = contextvars.Context()
     outside.run(async_context.set, async_context.get())
     outside.run(start, work)
+
+
+def _file_names(message):
+    return [file["filename"] for file in message._message.attachments]
 
 
 def answer(result):

@@ -84,6 +84,11 @@ def test_the_prompt_and_the_clock_stay_with_the_buttons_wherever_a_long_turn_is_
         assert len(last.content) <= 2000
 
 
+def test_strong_words_keep_the_spaces_around_them_and_show_no_marks():
+    (content,) = markup.contents(said(line("67%", strong(" ← played "), "now")), lambda _: None)
+    assert rendered(content) == ("67% ← played now", rendered("a **b**")[1])
+
+
 def test_backticks_cannot_end_code_early():
     for span in (code("a`` **b**`"), Span("```\n**b**`", "block")):
         (content,) = markup.contents(said(line(span)), lambda _: None)
@@ -133,7 +138,7 @@ async def test_a_full_table_of_the_longest_and_most_awkward_names_pings_only_who
 
     for request in stage.env.http_requests:
         if isinstance(request.json, dict) and (content := request.json.get("content")):
-            pinged = {str(id) for id in request.json["allowed_mentions"]["users"]}
+            pinged = {str(id) for id in request.json["allowed_mentions"].get("users", ())}
             assert pinged == set(re.findall(r"<@(\d+)>", content))
             assert not pinged or "Time runs out" in content
             assert not re.search(

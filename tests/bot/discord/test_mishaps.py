@@ -151,9 +151,15 @@ async def test_a_command_that_discord_would_not_let_us_acknowledge_is_not_carrie
     assert not stage.app.inbox.tables(stage.club)
 
 
-async def test_an_answer_that_fails_leaves_no_thinking(stage):
+async def test_an_answer_that_cannot_be_edited_in_comes_as_a_new_message(stage):
     stage.env.inject_error("PATCH", "/webhooks/*", status=503)
-    assert "did not get through" in (await stage.say("ann", "/rules")).content
+    assert "/sit" in (await stage.say("ann", "/tables")).content
+
+
+async def test_an_answer_that_fails_leaves_no_thinking(stage):
+    for method in ("PATCH", "POST"):
+        stage.env.inject_error(method, "/webhooks/*", status=503)
+    assert "did not get through" in (await stage.say("ann", "/tables")).content
 
 
 async def test_a_thread_that_was_deleted_while_the_bot_was_away_is_made_again(stage):

@@ -58,7 +58,7 @@ def arguments(command: Command, data: Mapping[str, Any]) -> dict[str, str]:
     members = {argument.name for argument in command.arguments if argument.kind == "member"}
     typed = {option["name"]: _typed(option["value"]) for option in data.get("options", ())}
     return {
-        name: re.sub(r"^<@!?(\d+)>$", r"\1", text.strip()) if name in members else text
+        name: re.sub(r"<@!?(\d+)>", r"\1 ", text).strip() if name in members else text
         for name, text in typed.items()
     }
 

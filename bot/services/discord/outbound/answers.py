@@ -8,9 +8,12 @@ import discord
 
 from bot.chat.message import Line, said
 from bot.runtime.time import Time
+from bot.services.discord import errors
 from bot.services.discord.outbound import markup
 from bot.services.discord.outbound.chores import Chores
 from bot.services.discord.outbound.pages import Page
+
+_PATIENCE = 30  # seconds, enough to upload a replay
 
 
 class Answer:
@@ -49,10 +52,7 @@ class Answer:
         """`beside` leaves the pressed message as it is, as a refusal should."""
         interaction, rest = self.interaction, list(pages)
         if self._held_public == public and (self._thinking or not beside):
-            page = rest.pop(0)
-            await interaction.edit_original_response(
-                content=page.content, attachments=page.files, view=page.view, allowed_mentions=page.mentions
-            )
+            rest = rest[1:] if await self._replace_with(rest[0]) else rest
         elif self._thinking:
             await self._stop_thinking()
         self._held_public, self._thinking = None, False
@@ -79,6 +79,22 @@ class Answer:
         if added := self._added:
             self._added = None
             await added.delete()
+
+    async def _replace_with(self, page: Page) -> bool:
+        """False if it must go as a new message. A page with files fails instead, to come again in words."""
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                await self.interaction.edit_original_response(
+                    content=page.content,
+                    attachments=page.files,
+                    view=page.view,
+                    allowed_mentions=page.mentions,
+                )
+        except errors.FAILURES:
+            if page.attached:
+                raise
+            return False
+        return True
 
     async def _stop_thinking(self) -> None:
         # Until it has been edited, a follow-up would take its place, and be as public as it is.

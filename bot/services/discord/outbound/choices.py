@@ -1,6 +1,7 @@
 """Choices as buttons and menus. Each carries all that it means in its id, so it outlives a restart."""
 
 import logging
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -14,6 +15,8 @@ from bot.chat.message import Choice, one_line
 log = logging.getLogger(__name__)
 
 _MAX_ID, _MAX_LABEL, _ROWS, _ROW = 100, 80, 5, 5
+_PHONE_ROW = 4  # a fifth button would wrap onto a line of its own
+_EVEN_ROWS = 3  # which leave room for a menu above and controls below
 _MOST_QUESTIONS = 4096
 NEXT = "next"  # the command that leads away from the table shown
 CANCEL = "cancel"  # the id of the button that answers a question with no
@@ -72,11 +75,13 @@ def pressed(id: str, picked: Sequence[str] = (), label: str = "") -> Press | Non
 
 
 def rows(choices: Sequence[Choice]) -> list[Sequence[Choice]]:
-    """Where one row is too few, choices about one thing, such as one member's cube, share a row."""
+    """Even rows, unless there are several choices about each thing, such as a member's cube, to share one."""
     groups = [list(group) for _, group in groupby(choices, lambda choice: list(choice.args.values())[:1])]
     if len(choices) > _ROW and len(groups) <= _ROWS and 1 < max(map(len, groups), default=0) <= _ROW:
         return [*groups]
-    return [choices[n : n + _ROW] for n in range(0, len(choices), _ROW)]
+    count = min(math.ceil(len(choices) / _PHONE_ROW), _EVEN_ROWS)
+    width = min(math.ceil(len(choices) / (count or 1)), _ROW) or 1
+    return [choices[n : n + width] for n in range(0, len(choices), width)]
 
 
 def views(

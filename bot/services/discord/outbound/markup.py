@@ -82,9 +82,11 @@ def _how(message: Message) -> Line:
     """Where there are buttons, they are named in place of what to type."""
     if not (message.how and message.choices):
         return message.how
-    if len(message.choices) > _MOST_NAMED:
+    typed = {span.text.split()[0] for span in message.how if span.style == "command"}
+    named = [choice for choice in message.choices if choice.command in typed] or message.choices
+    if len(named) > _MOST_NAMED:
         return line("Press one of the buttons.")
-    return line("Press ", listed([strong(choice.label) for choice in message.choices], " or "), ".")
+    return line("Press ", listed([strong(choice.label) for choice in named], " or "), ".")
 
 
 def _small(line: Line, threads: Threads) -> list[str]:
@@ -131,7 +133,8 @@ def _written(span: Span, threads: Threads) -> str:
             return f"<#{span.ref}>"
         case "table" if thread := threads(int(span.ref)):
             return f"<#{thread}>"
-    return f"**{escaped(span.text)}**"
+    # Marks that touch a space on their inner side would be shown as they are.
+    return re.sub(r"\S(?:.*\S)?", r"**\g<0>**", escaped(span.text), flags=re.S)
 
 
 def _code(text: str) -> str:
