@@ -61,9 +61,7 @@ def latest(games: Sequence[Span | Line]) -> Line:
 
 def _engine_like(evidence: Evidence) -> list[Line]:
     policy, run = evidence.policy, evidence.run
-    rule = (
-        f"The operator's own rule raised this: a PR below {policy.pr:g} over {policy.decisions:,} decisions."
-    )
+    rule = f"The PR threshold raised this: a PR below {policy.pr:g} over {policy.decisions:,} decisions."
     lines = [rule] * evidence.by_pr
     if evidence.odds is not None and (plays := [play for game in run for play in game.plays]):
         slips, cubes = Slips.of(plays), [loss for game in run for loss in game.cube_losses]

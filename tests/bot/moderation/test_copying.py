@@ -24,8 +24,8 @@ def copied(loser="bo"):
 
 
 @pytest.fixture
-async def club(url):
-    async with moderated_club(url) as club:
+async def club(tmp_path):
+    async with moderated_club(f"sqlite:///{tmp_path}/club.db") as club:
         await club.meet("ann", "bo")
         yield club
 

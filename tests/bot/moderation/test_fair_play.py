@@ -72,7 +72,7 @@ async def test_a_flag_shows_its_evidence_and_the_same_play_does_not_raise_it_twi
     assert "Flag 1 · ann · engine-like play: agreement 100%, 8 decisions measured, PR 0.0" in news
     shown = (await club.say("mod", "/flags")).message
     assert f"PR of each: {ids[0]} 0.0, {ids[1]} 0.0, {ids[2]} 0.0." in shown.text()
-    assert "The operator's own rule raised this: a PR below 2.5 over 8 decisions." in shown.text()
+    assert "The PR threshold raised this: a PR below 2.5 over 8 decisions." in shown.text()
     assert "This is not rare" in shown.text()
     assert "Thinking time: median 4.0 s" in shown.text()
     assert "Since then: agreement 100%, 3 decisions" in shown.text()

@@ -94,6 +94,6 @@ async def test_a_game_that_waits_to_be_measured_is_summed_up_under_the_pseudonym
         await club.do("ann", "/forget confirm")
     async with moderated_club(url, workers={"measuring": 1}) as club:
         await club.measured()
-        assert re.search(r"former-\w+: PR", club.text())
+        assert re.search(r"former-\w+: 2 decisions", club.text())
         assert "ann" not in club.text()
         assert "0 decisions measured" in await club.do("ann", "/stats")

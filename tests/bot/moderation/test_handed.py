@@ -1,9 +1,12 @@
 """Results that are handed over."""
 
+from dataclasses import replace
+
 import pytest
 from sqlalchemy import select
 
 from engine.analysis import gifts, practice
+from storage import games as stored
 from storage import schema
 from tests.bot.moderation import games
 from tests.bot.moderation.chat import moderated_club
@@ -103,6 +106,18 @@ async def test_a_match_counts_once_whether_it_is_left_in_a_game_or_between_two(c
     last = await hand_over(club, win_a_game_and_leave, options="match:7")
     assert f"{last}: bo left with a 57% chance of winning the match." in await club.do("mod", "/flags")
     assert "3 results left the ladder" in await club.do("mod", "/judge 1 void")
+
+
+async def test_a_drop_that_the_clock_made_is_no_gift(club):
+    await club.start("ann", "bo")
+    game = await club.play_until("ann", "roll")
+    await club.do("ann", "/double")
+    await club.wait(club.config.clocks.cube_seconds + 1)
+    record = (await club.app.database.read(lambda connection: stored.get(connection, game))).record
+    assert record.events[-1].type == "drop"
+    assert gifts.in_game(record) == []
+    chosen = replace(record, events=(*record.events[:-1], replace(record.events[-1], timeout=False)))
+    assert [gift.how for gift in gifts.in_game(chosen)] == ["dropped"]
 
 
 def test_giving_up_a_lost_game_or_a_lost_match_is_no_gift():
