@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.chat.message import Choice, File, Message, line, prose, strong
+from bot.chat.message import Choice, File, Message, counted, line, prose, strong
 from bot.wording.review import FEWEST_FOR_A_PR, share, skill
 from engine.analysis.equities import Plan
 from engine.analysis.judgement import CubeError
@@ -42,9 +42,9 @@ def charted(games: Sequence[Losses], kind: str, other: str | None) -> Message:
         lines.append(line("You lose most in ", strong(worst[0].lower()), "."))
     lines += [
         line(strong("Checker play"), f": {share(whole.checker)}"),
-        *(line(f"– {name}: {share(tally)}") for name, tally in plays),
+        *(line(f"– {name}: {_lost(tally)}") for name, tally in plays),
         line(strong("Cube"), f": {share(whole.cube)}"),
-        *(line(f"– {name}: {tally.decisions}, which cost {tally.lost:.3f}") for name, tally in errors),
+        *(line(f"– {name}: {_lost(tally, with_pr=False)}") for name, tally in errors),
     ]
     bars = [[(name, tally.lost) for name, tally in kinds if tally.lost] for kinds in (plays, errors)]
     values = [each.pr for each in windows]
@@ -67,6 +67,11 @@ def nothing_yet(kind: str | None) -> Message:
         " ends. Games with the tutor, a hint or `/undo` do not count."
     )
     return Message((prose(told),), secret=True)
+
+
+def _lost(tally: Tally, *, with_pr: bool = True) -> str:
+    pr = f" (PR {tally.pr:.1f})" * (with_pr and tally.decisions >= FEWEST_FOR_A_PR)
+    return f"{tally.lost:.3f} lost in {counted(tally.decisions, 'decision')}{pr}"
 
 
 def _costliest(kinds: dict[str, Tally]) -> list[tuple[str, Tally]]:

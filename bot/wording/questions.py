@@ -1,7 +1,6 @@
 """A position as a question. It is put in the same words whatever its answer is, and names nobody."""
 
 import zlib
-from dataclasses import replace
 
 from bot.chat.message import Choice, Line, Message, prose
 from bot.wording.game import dice
@@ -32,15 +31,15 @@ def wanted(position: Position, command: str) -> str:
 
 
 def scene(position: Position, play: Play | None = None, headline: str = "") -> Scene:
-    """Whoever answers is White, at the bottom."""
+    """From the side that decides, in the colour that it had in the game."""
     if position.dice:
         question = f"How do you play {dice(position.dice)}?"
     elif position.doubled:
         question = f"You are doubled to {2 * position.cube}. Take or drop?"
     else:
         question = "Roll or double?"
-    seated = replace(position, top=position.doubled)
-    return of_position(seated, play, ("You", "Opponent"), headline or question)
+    names = ("Opponent", "You") if position.top != position.doubled else ("You", "Opponent")
+    return of_position(position, play, names, headline or question)
 
 
 def key_of(position: Position) -> str:

@@ -10,7 +10,7 @@ from engine.analysis.equities import Plan
 from engine.analysis.fair_play import PR_SCALE
 from engine.analysis.judgement import DIGITS, CubeError, Judgement
 from engine.analysis.review import Review
-from engine.analysis.study import Study
+from engine.analysis.study import Study, as_seated
 from engine.formats.files import Series
 from engine.plays import Play
 from engine.position import Position
@@ -121,7 +121,7 @@ def _foils(judgements: Iterable[Judgement]) -> Iterator[Judgement]:
 def _problem(judgement: Judgement) -> Problem:
     decision = judgement.decision
     made = written(decision.play or decision.choice)
-    return Problem(decision.position, made, written(judgement.best), judgement.loss)
+    return Problem(as_seated(decision), made, written(judgement.best), judgement.loss)
 
 
 def _tally(judgement: Judgement) -> Tally:

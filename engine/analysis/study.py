@@ -9,7 +9,7 @@ from engine.analysis.review import Performance, Review, total
 from engine.cubes import other
 from engine.formats.files import Series
 from engine.position import Position
-from engine.transcript import Transcript
+from engine.transcript import Decision, Transcript
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +28,15 @@ class Mistake:
 
     @property
     def position(self) -> Position:
-        """With side 0 at the top, as it sat at the table."""
-        decision = self.judgement.decision
-        position = decision.position
-        if decision.of_beaver:  # no id can hold a beaver on offer, so it stands as taken
-            position = replace(position, doubled=False, cube=2 * position.cube, owner="opponent")
-        return replace(position, top=(other(decision.side) if position.doubled else decision.side) == 0)
+        return as_seated(self.judgement.decision)
+
+
+def as_seated(decision: Decision) -> Position:
+    """Its position with side 0 at the top, so that each player keeps their colour."""
+    position = decision.position
+    if decision.of_beaver:  # no id can hold a beaver on offer, so it stands as taken
+        position = replace(position, doubled=False, cube=2 * position.cube, owner="opponent")
+    return replace(position, top=(other(decision.side) if position.doubled else decision.side) == 0)
 
 
 @dataclass(frozen=True, slots=True)

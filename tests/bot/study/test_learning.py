@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import func, select
 
-from bot.wording import progress
+from bot.wording import progress, questions
 from engine.analysis import lessons
 from engine.analysis.lessons import Losses, Problem, Tally
-from engine.formats import ids
+from engine.analysis.study import as_seated
+from engine.formats import ids, xgid
 from storage import schema
 from tests.bot.study.playing import (
     LAST_ROLL,
@@ -88,15 +89,19 @@ def test_a_game_gives_only_clear_positions_and_its_losses_add_up():
     record = chouette()
     study = studied(record)
     (game,), (review,) = study.series.games, study.reviews
-    judged = {each.decision.position: each for each in review.judgements}
+    judged = {as_seated(each.decision): each for each in review.judgements}
     for performance in review.players:
         found = lessons.of(game, review, performance.player)
         assert found.losses.total.decisions == performance.decisions
         assert abs(found.losses.total.lost - sum(performance.losses)) < 1e-3
+        for problem in found.problems:
+            scene = questions.scene(xgid.read(xgid.write(problem.position)))
+            assert scene.bottom == (performance.player != record.order[0])
+            assert scene.players[scene.bottom].name == "You"
         plays = [judged[each.position] for each in found.problems if each.position.dice]
         assert all(each.margin >= 0.04 and each.loss >= 0.04 for each in plays)
     asked = {each.position for player in record.order for each in lessons.of(game, review, player).problems}
-    graded = {each.judgement.decision.position for each in study.graded()}
+    graded = {each.position for each in study.graded()}
     assert asked & graded and graded - asked
 
 
@@ -157,7 +162,7 @@ def test_progress_follows_the_latest_games_and_names_the_costliest_kind():
     message = progress.charted([wild] * 3 + [Losses({"race": Tally(100, 0.2)})] * 2, "ladder", None)
     text = message.text()
     assert "Lately: PR 1.0 in 200 decisions" in text and "You lose most in priming games" in text
-    assert "Wrong takes: 6, which cost 1.800" in text and "from 8.2 to 1.0" in message.files[0].alt
+    assert "Wrong takes: 1.800 lost in 6 decisions" in text and "from 8.2 to 1.0" in message.files[0].alt
     few = progress.charted([Losses({"race": Tally(9, 0.1)})], "ladder", None)
     assert not re.search(r"PR \d", few.text() + few.files[0].alt)
 
