@@ -15,6 +15,7 @@ from collections import Counter
 from functools import partial
 from unittest.mock import patch
 
+from bot.services.discord import permissions
 from bot.services.discord.inbound.requests import Exchange
 from bot.services.discord.outbound.troubles import NOTICED
 from bot.services.discord.quoting import REPORT
@@ -35,7 +36,7 @@ class Evening:
     def __init__(self, stage, kind, fault):
         self.stage, self.faults, self.kind, self.fault = stage, stage.strict.faults, kind, fault
         self.stalls = 0
-        self.exchanges, self.deliveries = set(), set()  # their tasks
+        self.exchanges, self.deliveries = {}, {}  # by task
 
     async def play(self):
         stage, table = self.stage, self.stage.table
@@ -54,7 +55,9 @@ class Evening:
             await self.turn(self.type_on)
         await self.step(lambda: self.type(crew, f"/suggest {stage.plays()[0]}"))
         await self.step(lambda: self.type(crew, "/team good luck"))
+        await self.step(lambda: self.act(stage.member(box).click(stage.turn, label="Move")))  # not theirs
         await self.step(self.report)
+        await self.step(lambda: self.type("mod", "/resolve 1 timeout"))
         for thread in stage.place().threads:
             stage.channel(thread)._channel.thread_metadata.archived = True
         await self.step(lambda: self.type(leaver, "/leave confirm"), lambda: leaver not in table().members)
@@ -79,7 +82,10 @@ class Evening:
             return done() and not stage.app.inbox.owes(stage.club, 1)
 
         def held_up():
-            return stage.app.outbox.trouble(stage.club, 1) or self.deliveries & self.faults.unanswered
+            silent = any(
+                post.table for task, post in self.deliveries.items() if task in self.faults.unanswered
+            )
+            return silent or stage.app.outbox.trouble(stage.club, 1)
 
         if self.kind:
             self.faults.refuse(re.escape(self.kind), self.fault)
@@ -133,7 +139,7 @@ class Evening:
         await self.act(self.stage.member(who).slash(self.stage.lobby, command, **options))
 
     async def report(self):
-        message = await self.stage.member("bo").send(self.stage.lobby, "rude")
+        message = await self.stage.member("eve").send(self.stage.lobby, "rude")
         await self.act(self.stage.member("ann").context_menu(self.stage.lobby, REPORT, message))
 
     async def act(self, acting):
@@ -144,9 +150,9 @@ class Evening:
 
 
 def _noting(tasks, method):
-    async def noted(*args):
-        tasks.add(asyncio.current_task())
-        return await method(*args)
+    async def noted(self, *args):
+        tasks[asyncio.current_task()] = args[0] if args else self
+        return await method(self, *args)
 
     return noted
 
@@ -157,6 +163,9 @@ async def evening_with(kind="", fault=""):
         config = config_for(folder, clocks=CLOCKS, limits={"commands_a_minute": 100_000})
         async with discord_stage(config) as stage:
             evening = Evening(stage, kind, fault)
+            stage.allow(permissions.PLAY | permissions.MODERATION)
+            stage.join("eve")
+            await stage.settle()
             evening.faults.kinds.clear()
             with (
                 patch.object(Exchange, "run", _noting(evening.exchanges, Exchange.run)),

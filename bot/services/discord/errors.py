@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from enum import IntEnum
 
 import aiohttp
 import discord
 
 from bot.chat.message import one_line
+from engine.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -73,3 +74,14 @@ async def best_effort(what: str) -> AsyncIterator[None]:
             yield
     except FAILURES as error:
         log.warning("Discord: %s failed, and is left out: %r", what, error)
+
+
+@contextlib.contextmanager
+def as_refusal() -> Iterator[None]:
+    """For what a command asks of Discord, whose asker is there to try again."""
+    try:
+        yield
+    except FAILURES as error:
+        raise Refusal(
+            explained(error) if is_refusal(error) else "Discord is failing. Try again shortly."
+        ) from None

@@ -5,7 +5,6 @@ import logging
 import re
 from collections.abc import Awaitable, Callable
 
-import aiohttp
 import discord
 
 from bot.chat.clubs import Clubs
@@ -25,7 +24,7 @@ _BAD_TOKEN = (
     "Discord refused the token. In the Developer Portal, open your application's Bot page, press Reset Token,"
     " and put the new one in DISCORD_TOKEN or discord.token."
 )
-_UNREACHABLE = (OSError, aiohttp.ClientError, discord.DiscordServerError, discord.GatewayNotFound)
+_UNREACHABLE = (*errors.FAILURES, discord.GatewayNotFound)
 _SHARDING_REQUIRED = 4011
 
 
@@ -119,7 +118,8 @@ class DiscordService(Service):
         if not private and text in self._client.clubs.settings(club).channels:
             return text  # it is being taken away, perhaps because it is no longer fit
         channel = guild.get_channel(int(text)) if text.isdecimal() else None
-        why = await permissions.unfit_for_moderators(channel, guild.me) if private else ""
+        with errors.as_refusal():
+            why = await permissions.unfit_for_moderators(channel, guild.me) if private else ""
         if why := why or permissions.unfit(
             channel, guild.me, permissions.POSTING if private else permissions.PLAY
         ):
@@ -128,16 +128,19 @@ class DiscordService(Service):
 
     async def member(self, club: str, text: str) -> Member | None:
         id = re.fullmatch(r"(?:<@!?)?([0-9]{15,20})>?", text)
-        found = await permissions.find_member(self._server(club), id[1]) if id else None
+        with errors.as_refusal():
+            found = await permissions.find_member(self._server(club), id[1]) if id else None
         if found and found.bot:
             raise Refusal("That is a bot's account, not a member. `/practice` plays a bot.")
         return permissions.as_member(found, self._client.clubs.settings(club)) if found else None
 
     async def fetch(self, club: str, link: str, reader: Member) -> Quoted:
-        return await quoting.fetch(self._server(club), link, reader, self._client.clubs.settings(club))
+        with errors.as_refusal():
+            return await quoting.fetch(self._server(club), link, reader, self._client.clubs.settings(club))
 
     async def sanction(self, club: str, moderator: Member, sanction: Sanction) -> None:
-        await sanctions.carry_out(self._server(club), moderator, sanction, self._world.time.now())
+        with errors.as_refusal():
+            await sanctions.carry_out(self._server(club), moderator, sanction, self._world.time.now())
 
     def _server(self, club: str) -> discord.Guild:
         if guild := self._client.server(club):

@@ -68,3 +68,25 @@ def test_small_print_comes_last_and_whole_and_what_to_type_is_left_to_a_message_
     assert markup.contents(message, lambda _: None) == [f"News.\nAnn to roll.\nType `/roll`.{tail}"]
     with_buttons = replace(message, choices=(Choice("Roll", "roll"),))
     assert markup.contents(with_buttons, lambda _: None) == [f"News.\nAnn to roll.\nPress **Roll**.{tail}"]
+
+
+async def test_settle_asks_for_its_points_in_a_form(stage):
+    doubler, other = await stage.start("ann", "bo", settle=True)
+    await stage.play_until(doubler, "roll")
+    await stage.say(doubler, "/double")
+    await stage.say(other, "/take")
+    await stage.play_until(other, "roll")
+    form = await stage.act(stage.member(other).click(stage.turn, label="Settle"))
+    await stage.act(stage.member(other).submit_modal(form, {"points": "1"}))
+    assert labels(stage.turn) == ["Accept", "Decline"]
+
+
+async def test_an_event_is_entered_and_its_fixture_begun_by_buttons(stage):
+    await stage.slash("mod", "event", action="new", name="Cup", format="knockout", match=1, clock="match")
+    announcement = next(message for message in stage.messages(stage.lobby) if "Enter" in labels(message))
+    for who in ("ann", "bo"):
+        assert (await stage.press(who, announcement, "Enter")).ephemeral
+    await stage.slash("mod", "event", action="start", name="1")
+    for who in ("ann", "bo"):
+        await stage.press(who, stage.card, "Sit")
+    assert stage.table().event == 1 and "Move" in labels(stage.turn)

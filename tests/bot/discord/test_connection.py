@@ -125,3 +125,13 @@ async def test_a_process_serves_the_servers_of_its_own_shards_alone(config):
         await stage.restart()
         await stage.say(stage.table().mover, f"/move {stage.plays()[0]}")
         assert "played" in stage.turn.content and len(stage.lobby.threads) == 1
+
+
+async def test_a_list_of_commands_that_discord_refuses_stops_no_game(config, caplog):
+    async with discord_stage(config) as stage:
+        await stage.start("ann", "bo")
+        await slash.synced(stage.app.inbox).put("global", "those of an older release")
+        stage.strict.faults.refuse("PUT /applications/commands", "429")
+        await stage.restart()
+        await stage.say(stage.table().mover, f"/move {stage.plays()[0]}")
+        assert "played" in stage.turn.content and "refused the list of commands" in caplog.text

@@ -257,3 +257,12 @@ async def test_when_no_moderator_takes_direct_messages_the_next_to_speak_is_told
         await stage.say(who, "/who")
     assert (await stage.seen("mod")).count("Something new waits") == 1
     assert "Something new waits" not in await stage.seen("di")
+
+
+async def test_a_sanction_that_discord_fails_at_is_said_to_have_failed_and_can_be_tried_again(stage, office):
+    await reported(stage)
+    stage.strict.faults.refuse("PUT /guilds/bans", "500")
+    assert "Try again shortly" in shown(await stage.say("chief", "/resolve 1 ban"))
+    stage.strict.faults.mend()
+    await stage.say("chief", "/resolve 1 ban")
+    assert list(stage.guild._guild.bans) == [stage.member("bo").id]

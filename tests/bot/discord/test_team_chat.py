@@ -1,5 +1,6 @@
 import discord
 
+from engine.customs import FEWEST_FOR_A_PARTNER
 from tests.bot.discord.stage import labels, shown
 
 
@@ -60,3 +61,16 @@ async def test_a_deleted_team_thread_is_made_again(stage):
     sent = await stage.say(crew, "/team still there?")
     assert sent.ephemeral and inside(stage, stage.team_thread) == {captain, crew}
     assert "still there?" in await stage.seen(captain) and "still there?" not in await stage.seen(box)
+
+
+async def test_the_boxs_partner_is_kept_out_and_named_if_they_can_read_every_thread(stage):
+    names = [stage.join(f"p{n}").name for n in range(FEWEST_FOR_A_PARTNER)]
+    _, captain, crew, *_, partner = await stage.start(*names, partner=True)
+    stage.env.backend.add_thread_member(stage.team_thread.id, int(partner))
+    await stage.say(crew, "/team psst")
+    assert "psst" in await stage.seen(captain) and partner not in inside(stage, stage.team_thread)
+    role = stage.guild.create_role("Admin", permissions=discord.Permissions(administrator=True))
+    stage.env.backend.add_member_role(stage.guild.id, int(partner), role.id)
+    await stage.say(crew, "/team secret")
+    seen = await stage.seen(partner)
+    assert f"{stage.table().members[partner]} plays against you" in seen and "secret" not in seen

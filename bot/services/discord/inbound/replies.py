@@ -123,5 +123,5 @@ class Replies:
 def _on_its_way(chat: int | None) -> Message:
     """It has not arrived yet. Whoever's words are then refused is told."""
     if not chat:
-        return said("The team finds it behind the Suggestions button.")
+        return said("It waits behind the Suggestions button.")
     return said(line("It is on its way to ", Span("the team's chat", "channel", str(chat)), "."))

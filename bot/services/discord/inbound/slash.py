@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 from collections.abc import Mapping
 from typing import Any, cast
@@ -18,6 +19,8 @@ from bot.chat.requests import Request
 from bot.commands import Command
 from bot.commands.arguments import MAX_TYPED, Argument
 from bot.services.discord.quoting import REPORT
+
+log = logging.getLogger(__name__)
 
 _MAX_LABEL, _MAX_COMPLETIONS = 100, 25
 _IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1
@@ -49,8 +52,17 @@ async def sync(client: discord.Client, clubs: Clubs) -> None:
     payload = declared()
     digest = hashlib.sha256(json.dumps([client.application_id, payload]).encode()).hexdigest()
     if synced(clubs).get("global") != digest:
-        await client.http.bulk_upsert_global_commands(client.application_id, payload)
-        await synced(clubs).put("global", digest)
+        try:
+            await client.http.bulk_upsert_global_commands(client.application_id, payload)
+        except discord.HTTPException as error:
+            if error.status >= 500:
+                raise  # and the log-in is tried again
+            log.error(
+                "Discord refused the list of commands, so it keeps its old one until the next start: %s",
+                error,
+            )
+        else:
+            await synced(clubs).put("global", digest)
 
 
 def arguments(command: Command, data: Mapping[str, Any]) -> dict[str, str]:

@@ -115,10 +115,13 @@ class Askers:
             del self._latest[oldest]
         self._latest[club, member] = answer
 
-    def tell(self, club: str, member: str, words: Line) -> None:
-        if (answer := self._latest.get((club, member))) and not self._has_expired(answer):
-            (content,) = markup.contents(said(words), lambda _: None)
-            self._chores.do(f"telling member {member}: {content}", partial(_add, answer, Page(content)))
+    def tell(self, club: str, member: str, words: Line) -> bool:
+        """Whether there was one."""
+        if (answer := self._latest.get((club, member))) is None or self._has_expired(answer):
+            return False
+        (content,) = markup.contents(said(words), lambda _: None)
+        self._chores.do(f"telling member {member}: {content}", partial(_add, answer, Page(content)))
+        return True
 
     def _has_expired(self, answer: Answer) -> bool:
         return answer.interaction.expires_at.timestamp() <= self._time.now()

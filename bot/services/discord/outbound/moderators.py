@@ -8,7 +8,7 @@ import discord
 from bot.chat.clubs import Clubs
 from bot.chat.message import line, prose, said, strong
 from bot.chat.posts import Post
-from bot.chat.service import Undeliverable
+from bot.chat.service import Hindered, Undeliverable
 from bot.services.discord import errors, permissions
 from bot.services.discord.outbound import markup
 from bot.services.discord.outbound.answers import Askers
@@ -38,6 +38,8 @@ class Moderators:
                 why = await permissions.unfit_for_moderators(channel, guild.me)
                 if not why and isinstance(channel, discord.TextChannel):
                     return await self._sender.send(channel, 0, post)
+            except Hindered as hindrance:
+                why = str(hindrance)
             except discord.HTTPException as error:
                 if not errors.is_refusal(error):
                     raise

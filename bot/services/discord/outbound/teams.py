@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 
-from bot.chat.message import line, prose, said, strong
+from bot.chat.message import line, said, strong
 from bot.chat.notes import TableKey
 from bot.chat.posts import Post
 from bot.chat.service import Hindered
@@ -62,16 +62,16 @@ class Teams:
         if post.message.lines and not (overheard and post.kind == "note"):
             await self._sender.send(channel, place.team, post)
         elif post.by:
-            self._not_passed_on(post, "The box can read it.")
+            self._not_passed_on(post, f"{overheard} can read it.")
         if overheard and not place.exposed:
             warning = line(
-                strong(table.members[table.box or ""]),
-                prose(" is the box, and has Manage Threads or Administrator, so can read this thread."),
+                strong(overheard),
+                " plays against you, and has Manage Threads or Administrator, so can read this thread.",
                 " Suggestions stay behind the Suggestions button under the board.",
             )
             await self._sender.remark(channel, place.team, post, said(warning))
-        if overheard != place.exposed:
-            await change(exposed=overheard)
+        if bool(overheard) != place.exposed:
+            await change(exposed=bool(overheard))
 
     async def _admit(self, place: Place, table: TableView) -> tuple[str, ...]:
         """Leaves nobody but the team in the thread, and returns those who are in it."""
@@ -85,16 +85,19 @@ class Teams:
                 inside.append(member)
         return tuple(inside)
 
-    async def _overheard(self, channel: discord.TextChannel, place: Place, table: TableView) -> bool:
-        """Whether the box can read the thread by right. A box that has been added to it is put out.
+    async def _overheard(self, channel: discord.TextChannel, place: Place, table: TableView) -> str:
+        """The name of the box or its partner, if either can read the thread by right.
 
-        It is asked before each post, because without the members intent Discord announces neither.
+        One who has been added to it is put out. It is asked before each post, because without the members
+        intent Discord announces neither.
         """
-        box = await permissions.find_member(channel.guild, table.box) if table.box in table.members else None
-        if box is None:
-            return False
-        await self._threads.put_out(place.team, str(box.id))
-        return channel.permissions_for(box).manage_threads
+        reader = ""
+        for id in (id for id in table.order if id in table.members and id not in table.team):
+            if opponent := await permissions.find_member(channel.guild, id):
+                await self._threads.put_out(place.team, id)
+                if channel.permissions_for(opponent).manage_threads:
+                    reader = table.members[id]
+        return reader
 
     async def _do_without(
         self, channel: discord.TextChannel, place: Place, post: Post, table: TableView, why: str

@@ -20,6 +20,7 @@ from bot.services.discord.outbound.sending import Sender
 from bot.services.discord.places import Places
 
 NOTICED = 15  # seconds that a post may take before its players wonder
+_NOTICED_IF_SLOW = 900
 
 
 @dataclass
@@ -37,7 +38,9 @@ class Troubles:
     def trying(self, post: Post, table: TableView) -> None:
         """Errors that may pass by themselves, and silence, are told only once they have lasted."""
         if (key := (post.club, table.number)) not in self._alarms:
-            self._alarms[key] = self._time.after(NOTICED, partial(self._late, post, table))
+            self._alarms[key] = self._time.after(
+                _NOTICED_IF_SLOW if table.slow else NOTICED, partial(self._late, post, table)
+            )
 
     def over(self, post: Post, table: TableView) -> None:
         self._told.pop((post.club, table.number), None)
@@ -50,8 +53,9 @@ class Troubles:
             return
         self._told[key] = why
         words = prose(f"Table {table.number} waits, and no new clock starts. {why}")
-        for member in table.members:
-            self._askers.tell(post.club, member, words)
+        reached = [self._askers.tell(post.club, member, words) for member in table.members]
+        if all(reached) and why == errors.UNANSWERED:
+            return  # a bot that is at its rate limit must not add to the queue
         what = f"telling table {table.number} in server {post.club} why it waits"
         self._chores.do(what, partial(self._announce, post, table, words))
 
