@@ -36,8 +36,7 @@ class Members(MemoryChat):
     remote = False
 
     def show(self, post):
-        if "wins Event" in (text := post.message.text()):
-            _report(podium=text)
+        _report(text=post.message.text())
 
     async def play(self, last):
         """With `last`, only until the event that is on is over."""
@@ -80,18 +79,18 @@ async def _live(url, last):
     chat = Members()
     async with app.opened(config, [chat], World(), own=True) as (chat.app,):
         chat.attach(chat.app.inbox)
-        _report(ready=True)
         await chat.play(last)
 
 
-async def soak(url, kills, within=0.6):
+async def soak(url, kills):
+    """Each life lasts some number of posts, so that a slow machine gets as far as a fast one."""
     random, heard = Random(0), []
     for last in [False] * kills + [True]:
         command = sys.executable, "-m", __spec__.name, "--live", url, *["--last"] * last
         bot = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
-        await bot.stdout.readline()
         if not last:
-            await asyncio.sleep(random.uniform(within / 10, within))
+            heard += [json.loads(await bot.stdout.readline()) for _ in range(random.randint(1, 80))]
+            await asyncio.sleep(random.uniform(0, 0.02))
             bot.kill()
         heard += [json.loads(line) async for line in bot.stdout if line.endswith(b"\n")]
         assert await bot.wait() == (0 if last else -9)
@@ -107,7 +106,7 @@ async def _audit(heard, connection):
         fixtures = event.competition.fixtures
         assert sorted(await matches.of_event(connection, 1, number)) == sorted(f.table for f in fixtures)
         assert {fixture.result.how for fixture in fixtures} == {"played"}
-        assert any(f"wins {event.name} (" in news.get("podium", "") for news in heard)
+        assert any(f"wins {event.name} (" in news.get("text", "") for news in heard)
         winners |= {fixture.table: event.players[fixture.winner].member for fixture in fixtures}
     assert all(winners[news["table"]] == news["winner"] for news in heard if "table" in news), (
         "a result was lost"

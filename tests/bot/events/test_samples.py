@@ -14,7 +14,7 @@ async def test_an_event_ends_with_one_winner_whatever_befalls_it(tmp_path, size)
 
 
 async def test_a_kill_opens_no_fixture_twice_and_loses_no_result(tmp_path):
-    held, fixtures = await event_kills.soak(f"sqlite:///{tmp_path}/club.db", kills=1, within=0.3)
+    held, fixtures = await event_kills.soak(f"sqlite:///{tmp_path}/club.db", kills=1)
     assert fixtures >= 5 * held
 
 
