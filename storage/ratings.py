@@ -116,13 +116,6 @@ async def around(connection: AsyncConnection, rating: int, match: int) -> tuple[
     return before, now
 
 
-async def members_of(connection: AsyncConnection, ids: Collection[int]) -> dict[int, str]:
-    """Whose these ratings are, by their id in the chat. It leaves out those who were forgotten."""
-    query = select(ratings.c.id, members.c.external_id).join(members)
-    rows = await connection.execute(query.where(ratings.c.id.in_(ids), members.c.name != ""))
-    return {row.id: row.external_id for row in rows}
-
-
 async def disown(connection: AsyncConnection, member: int) -> bool:
     """Cuts a member's tie to their rating. If that would be a gain to them it stays, and this is False."""
     theirs = ratings.c.member_id == member
