@@ -35,7 +35,8 @@ def result(facts: TableFacts, ended: Ended, pause: float) -> Message:
     match_over = bool(ended.match and ended.match.winner)
     if not match_over:
         lines += _what_next(facts, pause)
-    choices = [Choice("Verify", "verify", {"id": game.id}), Choice("Review", "review", {"id": game.id})]
+    reviewed = {"id": game.id} | ({"match": "on"} if match_over else {})
+    choices = [Choice("Verify", "verify", {"id": game.id}), Choice("Review", "review", reviewed)]
     choices += [Choice("Rematch" if match_over else "Play on", "start")] * _may_start(facts)
     choices += [Choice("Leave", "leave")] * (table.phase != "closed")
     checking = prose(f". `/verify {game.id}` checks the dice.")

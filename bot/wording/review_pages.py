@@ -34,6 +34,7 @@ class Reading:
     player: str | None  # whose mistakes are listed; with None, everybody's
     reader: str | None = None  # if they played
     private: bool = False  # it is somebody else's practice, so it has no figures
+    of_match: bool = False  # it is one game of several
     withheld: Collection[Position] = ()
 
     @cached_property
@@ -76,6 +77,7 @@ def listing(reading: Reading, page: int = 1) -> Message:
         *[reading.choice("More", player, page=page + 1)] * (page < pages),
         *(reading.choice(reading.name(each), each) for each in others[:_MOST_PLAYERS]),
         *_onward(reading),
+        *[Choice("Whole match", "review", {**reading.named, "match": "on"})] * reading.of_match,
         *[Choice("Replay", "replay", {"id": reading.named["id"]})] * _is_one_club_game(reading),
     )
     prompt = [line("Choose a mistake by its number to see its board and the alternatives.")] * bool(ranked)

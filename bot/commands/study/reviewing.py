@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.chat.message import Message, one_line
 from bot.chat.requests import Upload
-from bot.clubs.call import Call
+from bot.clubs.call import Call, game_id
 from bot.clubs.directory import Directory
 from bot.commands import command
 from bot.commands.arguments import Argument
@@ -29,11 +29,12 @@ MAX_GAMES, MAX_DECISIONS = 50, 3000  # of one upload: a long match
     "review",
     "study",
     "Show the PR, luck and graded mistakes of a finished game or match, or of a match file.",
-    replace(GAME, help="A game's id, which stands for its whole match; your last game if left out"),
+    replace(GAME, help="A game's id; your last game or match if left out"),
     Argument("player", "Whose mistakes; your own if you played", "text"),
     Argument("file", "A game record, or a .mat, .txt or .sgf match of another program", "file"),
     Argument("mistake", "Show this one's board and its alternatives", "integer", named_only=True),
     Argument("page", "Of the list of mistakes", "integer", named_only=True),
+    Argument("match", "All of the match that the game belongs to", "switch", named_only=True),
     Argument("game", "Only this game of the match, counted from 1", "integer", named_only=True),
 )
 async def review(
@@ -42,6 +43,7 @@ async def review(
     player: str | None = None,
     mistake: int | None = None,
     page: int | None = None,
+    match: bool | None = None,
     game: int | None = None,
     *,
     workers: Workers,
@@ -59,7 +61,9 @@ async def review(
         check_not_playing(directory, call.member.id)
         reading, secret = _of_file(call, player, game, reviews), False
     else:
-        reading, secret = await _of_games(call, id, player, game, workers.study, reviews, paid=not turns_page)
+        reading, secret = await _of_games(
+            call, id, player, match, game, workers.study, reviews, paid=not turns_page
+        )
     positions = (each.judgement.decision.position for each in reading.study.mistakes(reading.player))
     reading = replace(reading, withheld=await withheld(directory, positions, openings=False))
     if mistake is None:
@@ -71,17 +75,20 @@ async def _of_games(
     call: Call,
     id: str | None,
     player: str | None,
+    whole: bool | None,
     number: int | None,
     pool: Pool,
     reviews: Reviews,
     *,
     paid: bool,
 ) -> tuple[Reading, bool]:
-    """Any game of a match stands for all that have ended. True with it if it is for the asker alone."""
+    """An id means that game alone, unless its match is asked for. True with it if it is for the asker alone."""
     named, whose = await game_and_player(call, id, player)
     record, member = named.record, call.member.id
     match = await call.read(lambda c: games.of_match(c, record.match_id)) if record.match_id else [named]
-    chosen = match if number is None else [match[_index(number, len(match))]]
+    if whole is None:
+        whole = game_id(id or "") != record.game
+    chosen = [match[_index(number, len(match))]] if number is not None else match if whole else [named]
     # Other members' suggestions were made in the team's chat, so not even a figure may tell of them.
     own = [replace(game, suggestions=tuple(s for s in game.suggestions if s.by == member)) for game in chosen]
     each = [await pool.run(files.of_record, game.record, game.suggestions) for game in own]
@@ -98,7 +105,10 @@ async def _of_games(
             f"Review of match {record.match_id}: {len(chosen)} games to {record.rules.match.length} points"
         )
     private = not record.rated and reader is None
-    reading = Reading(study, title, _named(record.game, number), whose or reader, reader, private)
+    again = {"id": chosen[-1].record.game} | ({"match": "on"} if len(chosen) > 1 else {})
+    reading = Reading(
+        study, title, again, whose or reader, reader, private, of_match=len(chosen) < len(match)
+    )
     return reading, bool(reader) and (not record.rated or any(game.suggestions for game in own))
 
 
@@ -110,7 +120,7 @@ def _of_file(call: Call, player: str | None, number: int | None, reviews: Review
         study = Study(replace(study.series, games=study.series.games[n : n + 1]), study.reviews[n : n + 1])
         title += f", game {number}"
     whose = find_player(study.series.names, player) if player else None
-    return Reading(study, title, _named(FILE, number), whose)
+    return Reading(study, title, {"id": FILE} | ({} if number is None else {"game": str(number)}), whose)
 
 
 async def _take_in(call: Call, upload: Upload, pool: Pool, reviews: Reviews, directory: Directory) -> None:
@@ -132,7 +142,3 @@ def _index(number: int, count: int) -> int:
     if not 1 <= number <= count:
         raise Refusal(f"The games are 1 to {count}." if count > 1 else "There is only one game.")
     return number - 1
-
-
-def _named(id: str, number: int | None) -> dict[str, str]:
-    return {"id": id} if number is None else {"id": id, "game": str(number)}

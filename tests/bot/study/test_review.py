@@ -53,7 +53,10 @@ async def test_a_match_is_reviewed_whole_and_every_mistake_is_reached_by_presses
     assert all("← played" in each.text() or "No double: " in each.text() for each in shown)
 
     assert "bo played" in (await press(club, "ann", first, "bo")).message.text()
-    assert await club.do("cy", "/review BO") == await club.do("cy", f"/review {ids[1].lower()} bo")
+    assert await club.do("cy", "/review BO") == await club.do("cy", f"/review {ids[1].lower()} bo match:on")
+    alone = (await club.say("ann", f"/review {ids[0]}")).message
+    assert f"Review of game {ids[0]}" in alone.text()
+    assert (await press(club, "ann", alone, "Whole match")).message.text() == first.text()
     assert f"Review of game {ids[1]}" in await club.do("ann", "/review game:2")
     for typed, why in [
         ("game:3", "The games are 1 to 2"),
