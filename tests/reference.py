@@ -46,7 +46,7 @@ def program_row(name, command):
     context = click.Context(command)
     usage = " ".join(["chouette", name, *command.collect_usage_pieces(context)[1:]])
     records = [option.get_help_record(context) for option in command.params if option.name != "config"]
-    options = [f"`{flags}`: {' '.join(text.split())}" for flags, text in filter(None, records)]
+    options = [f"`{flags}`: {' '.join(text.split())}" for flags, text in filter(None, records) if text]
     return f"`{usage}`", "<br>".join([" ".join(command.help.split()), *options])
 
 

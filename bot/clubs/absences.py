@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from bot.chat.message import counted
 from engine.refusal import Refusal
 from engine.reserves import Absence
 from engine.time_control import DAY
@@ -12,9 +11,9 @@ _YEAR = 365 * DAY
 
 
 def days_left(periods: Sequence[Absence], allowed: float, now: float) -> float:
-    """Of those allowed in any 365 days. What is left of a running absence has not been used yet."""
+    """Of those allowed in any 365 days. In tenths. The rest of a running absence is not used yet."""
     used = sum(max(min(until, now) - max(since, now - _YEAR), 0) for since, until in periods)
-    return max(allowed - used / DAY, 0)
+    return max(math.floor(10 * (allowed - used / DAY) + 1e-6) / 10, 0)
 
 
 def away_for(periods: Sequence[Absence], days: float, allowed: float, now: float) -> list[Absence]:
@@ -22,8 +21,7 @@ def away_for(periods: Sequence[Absence], days: float, allowed: float, now: float
     left = days_left(periods, allowed, now)
     if days < 0:
         raise Refusal("Give the number of days that you will be away, or 0 when you are back.")
-    if days > left + 1e-6:
-        most = counted(math.floor(left), "day")
-        raise Refusal(f"You have {most} away left, of the {allowed:g} that a member has in any year.")
+    if days > left:
+        raise Refusal(f"That is too long: you have {left:g} of {allowed:g} days left this year.")
     past = [(since, min(until, now)) for since, until in periods if since < now and until > now - _YEAR]
     return [*past, (now, now + days * DAY)] if days else past

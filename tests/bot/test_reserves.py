@@ -196,7 +196,7 @@ async def test_days_away_are_limited_in_any_year_and_being_forgotten_gives_none_
     await club.wait(8 * DAY)
     await club.do("ann", "/forget confirm")
 
-    assert "2 days away left, of the 10" in await club.refused("ann", "/away 3")
+    assert "2 of 10 days left" in await club.refused("ann", "/away 3")
     assert "0 when you are back" in await club.refused("ann", "/away -1")
     await club.wait(365 * DAY)
     await club.do("ann", "/away 10")

@@ -81,7 +81,7 @@ async def away(call: Call, days: float | None = None) -> Message:
         )
     return said(
         "Your clocks at slow tables are running. `/away 3` stops them for three days."
-        f" You have {left:.3g} of {allowed:g} days left this year."
+        f" You have {left:g} of {allowed:g} days left this year."
     )
 
 

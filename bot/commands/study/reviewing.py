@@ -82,7 +82,7 @@ async def _of_games(
     *,
     paid: bool,
 ) -> tuple[Reading, bool]:
-    """An id means that game alone, unless its match is asked for. True with it if it is for the asker alone."""
+    """An id means one game, unless its match is asked for. True with it if it is for the asker alone."""
     named, whose = await game_and_player(call, id, player)
     record, member = named.record, call.member.id
     match = await call.read(lambda c: games.of_match(c, record.match_id)) if record.match_id else [named]
