@@ -8,6 +8,7 @@ import sys
 from datetime import UTC, datetime
 
 from PIL import Image
+from simcord.backend.access import channel_accessible
 
 WIDTH, HEIGHT = 390, 844
 
@@ -23,7 +24,8 @@ class Phone:
         stage, page, member = self.stage, self.page, self.stage.member(who)
         if channel.id != self._channel:
             await self.put_down()
-            now, viewers = datetime.fromtimestamp(stage.time.now(), UTC), list(stage.members.values())
+            now, backend = datetime.fromtimestamp(stage.time.now(), UTC), stage.env.backend
+            viewers = [m for m in stage.members.values() if channel_accessible(backend, channel.id, m.id)]
             viewers.sort(key=lambda viewer: viewer is not member)
             preview = stage.env.preview(channel, viewers=viewers, layout="channel", presentation_time=now)
             self._preview = await self._open.enter_async_context(preview)
@@ -78,13 +80,13 @@ class Phone:
 
 
 @contextlib.asynccontextmanager
-async def phone_for(stage):
+async def phone_for(stage, height=HEIGHT):
     from playwright.async_api import async_playwright
 
     chromium = shutil.which("chromium") or sys.exit("Install Chromium first.")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)
-        phone = Phone(stage, await browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}))
+        phone = Phone(stage, await browser.new_page(viewport={"width": WIDTH, "height": height}))
         phone.page.set_default_timeout(120_000)
         try:
             yield phone

@@ -6,6 +6,7 @@ python -m tests.bench.discord_screenshots    (needs simcord[screenshot], and Chr
 import asyncio
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -21,7 +22,9 @@ STRIP = 24
 
 
 async def photograph(phone, name, viewer, message):
-    shot = await phone.photograph_of(viewer, message)
+    kept = phone.stage.env.backend.messages[message.channel_id]
+    with patch.dict(kept, {message.id: kept[message.id]}, clear=True):  # the page draws all that is there
+        shot = await phone.photograph_of(viewer, message)
     framed = Image.new("RGB", (shot.width, shot.height + STRIP), "#111214")
     framed.paste(shot)
     caption = "Simulated: the real bot on simcord, not Discord's own app"
@@ -75,7 +78,7 @@ async def evening(stage, phone):
 async def main():
     with tempfile.TemporaryDirectory() as folder:
         config = config_for(folder, clocks={"between_games_seconds": 600})
-        async with discord_stage(config) as stage, phone_for(stage) as phone:
+        async with discord_stage(config) as stage, phone_for(stage, height=1100) as phone:
             await evening(stage, phone)
 
 
