@@ -114,9 +114,8 @@ async def measure(members=20_000, matches=100_000, rounds=21):
         tenth, whole = (1000 * median(pair[nth][name] for pair in seconds) for nth in (0, 1))
         lines.append(f"{name:20} {tenth:6.1f} ms, big {whole:6.1f} ms: {whole / tenth:.2f} ×")
     for name, times in (("before the void", before), (f"in its {took:.0f} s", during)):
-        lines.append(
-            f"a turn {name}: median {1000 * median(times):.1f} ms, longest {1000 * max(times):.1f} ms"
-        )
+        middle, high, longest = (1000 * sorted(times)[int(q * (len(times) - 1))] for q in (0.5, 0.95, 1))
+        lines.append(f"a turn {name}: median {middle:.1f} ms, p95 {high:.1f} ms, longest {longest:.1f} ms")
     return "\n".join(lines)
 
 
