@@ -21,7 +21,7 @@ async def illustrated(message: Message, event: Event, drawing: Drawing) -> Messa
         File(
             f"standings{f'-{nth}' * (nth > 1)}.png",
             picture,
-            f"The standings of {event.name}, picture {nth} of {len(pictures)}. /standings has them in words.",
+            f"The standings of {event.name}, picture {nth} of {len(pictures)}.",
         )
         for nth, picture in enumerate(pictures, 1)
     )
