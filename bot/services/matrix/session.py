@@ -92,6 +92,6 @@ class Session:
             if any(room.encrypted for club in places.addresses if (room := places.joined(club))):
                 raise Refusal(why)
             log.warning(why)
-        with contextlib.suppress(Trouble):  # both are chores too
-            await encryption.keep_up()
+        await encryption.keep_up()  # until then nobody could encrypt a command for the bot
+        with contextlib.suppress(Trouble):  # it is a chore too
             await self._chores.sign_device()
