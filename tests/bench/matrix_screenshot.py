@@ -2,7 +2,7 @@
 
 python -m tests.bench.matrix_screenshot CINNY
 
-CINNY is the dist folder of a build of Cinny 4.2. It needs playwright, and Chromium on the PATH.
+CINNY is the dist folder of a build of Cinny 4.2. It needs playwright, Chromium and an emoji font.
 """
 
 import argparse
@@ -83,8 +83,10 @@ async def photograph(synapse, folder, dist):
         await club.play_until("move", captain)
         await club.say(*club.next_command())
         await club.say(box, "!double")
+        if await (jump := page.get_by_text("Jump to Latest")).count():
+            await jump.click()
         await page.get_by_text("✅").wait_for()
-        await page.wait_for_function("[...document.images].every(image => image.complete)")
+        await page.wait_for_function("[...document.images].at(-1).complete")
         await page.screenshot(path=PICTURE)
 
 

@@ -182,3 +182,19 @@ async def test_a_players_slip_of_the_thumb_is_answered_and_an_onlookers_is_not(f
 
     assert "Did you mean !move?" in await club.answer("ann", "!mvoe 8/5")
     assert (await club.seen("bo")).count("Did you mean") == 1
+
+
+async def test_a_result_leads_to_its_review_and_a_mistake_by_taps_alone(found):
+    club = await found("ann", "bo", clocks={"between_games_seconds": 600})
+    ann = club["ann"]
+    await club.start("ann", "bo")
+    for _ in range(8):
+        await club.say(*club.next_command())
+    await club.say("ann", "!resign")
+    await club.say("bo", "!accept")
+    for key, words in (("🔍", "Choose a mistake"), ("1\ufe0f\u20e3", "Back")):
+        await ann.look()
+        offering = ann.messages(sender=club.bot)[-1]
+        assert key in await ann.reactions_to(offering["event_id"], 1)
+        await club.handled(await ann.react(offering["room_id"], offering["event_id"], key))
+        await ann.sees(words)

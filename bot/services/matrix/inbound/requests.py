@@ -75,7 +75,7 @@ class Requests:
 
     async def _reaction(self, event: Event) -> Request | None:
         key, target = text(event.relation, "key").replace("\ufe0f", ""), event.related("m.annotation")
-        if not target or key not in (FLAG, *choices.REACTIONS):
+        if not target or key not in (FLAG, *choices.REACTIONS, *choices.NUMBERS):
             return None
         if key == FLAG and (report := commands.find("report")):
             request = self._request(event, report, "", None, Address(event.sender, event.room, event.id))
