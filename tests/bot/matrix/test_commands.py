@@ -192,7 +192,7 @@ async def test_a_result_leads_to_its_review_and_a_mistake_by_taps_alone(found):
         await club.say(*club.next_command())
     await club.say("ann", "!resign")
     await club.say("bo", "!accept")
-    for key, words in (("🔍", "Choose a mistake"), ("1\ufe0f\u20e3", "Back")):
+    for key, words in (("🔍", "Choose a mistake"), ("1\ufe0f\u20e3", "XGID")):
         await ann.look()
         offering = ann.messages(sender=club.bot)[-1]
         assert key in await ann.reactions_to(offering["event_id"], 1)
