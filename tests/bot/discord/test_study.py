@@ -24,7 +24,7 @@ async def test_a_run_of_the_solitaire_is_played_in_one_private_message_and_its_d
         text = shown(run)
         assert hashlib.sha256(re.search(r"Server seed: `(\w+)", text)[1].encode()).hexdigest() == commitment
         shell = subprocess.run(
-            ["sh", "-c", re.search("for n in .*", text)[0]], capture_output=True, text=True
+            ["sh", "-c", re.search("for n in [^`]*", text)[0]], capture_output=True, text=True
         )
         rolls = re.findall(r"\d+-\d+", re.search("Rolls: .*", text)[0])
         assert [roll.replace(" ", "-") for roll in shell.stdout.splitlines()] == rolls
