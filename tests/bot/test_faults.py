@@ -5,6 +5,7 @@ import contextlib
 import gc
 import multiprocessing
 import os
+import re
 import resource
 import signal
 import sqlite3
@@ -89,7 +90,7 @@ async def test_a_table_that_the_chat_will_not_serve_waits_unclocked_and_then_cat
     await until(lambda: not chat.owes(stuck))
     (merged,) = chat.boards(stuck)[shown:]
     assert merged.table == chat.table(stuck)
-    assert len({line for line in merged.message.text().splitlines() if " played " in line}) == 2
+    assert len(re.findall(r"played \d-\d:", merged.message.text())) == 2
     assert "A turn of table 1 for the table in club club failed (try 16)" in caplog.text
     assert_no_seed(chat, caplog)
 

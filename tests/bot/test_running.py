@@ -89,7 +89,7 @@ async def test_a_shard_takes_up_the_tables_of_its_own_clubs_alone(tmp_path):
 def test_a_second_process_is_refused_but_tools_work_and_sigterm_stops_the_first_cleanly(url, tmp_path):
     with start(url, "console", "--json") as first:
         try:
-            for line in ("ann: /practice beginner", "ann: /leave confirm", "ann: /open"):
+            for line in ("ann: /challenge", "bo: /sit 1", "ann: /leave confirm", "ann: /open"):
                 tell(first, line)
             tools = [("console",), ("games",), ("backup", str(tmp_path / "copy.db"))]
             second, games, backup = (run.communicate() for run in [start(url, *tool) for tool in tools])

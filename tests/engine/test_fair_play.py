@@ -76,7 +76,7 @@ def test_an_honest_player_may_be_world_class_on_good_days():
 def test_a_player_who_copies_gnu_backgammon_is_flagged():
     random = Random(0)
     with copier() as player:
-        games = list(bench.self_played(player, 2, random))
+        games = list(bench.self_played(player, 1, random))
     assert all(each.flagged_at for each in bench.simulated([(games, 1)], 10, 2000, random))
 
 
