@@ -59,7 +59,7 @@ class Encryption:
             await checked(client.keys_upload)
         if client.should_claim_keys:
             with contextlib.suppress(Trouble):
-                await checked(lambda: client.keys_claim(client.get_users_for_key_claiming()))
+                await self._server.claim_keys(client.get_users_for_key_claiming())
         if client.outgoing_to_device_messages:
             await checked(client.send_to_device_messages)
 

@@ -93,6 +93,13 @@ class Homeserver:
             raise _trouble(response.transport_response.status, answer, None)
         return response
 
+    async def claim_keys(self, devices: dict[str, list[str]]) -> None:
+        """Starts a session with each that has a key left. nio's own call raises TypeError at a refusal."""
+        wanted = {user: dict.fromkeys(ids, "signed_curve25519") for user, ids in devices.items()}
+        answer = await self.post(path("keys", "claim"), {"one_time_keys": wanted})
+        claimed = nio.KeysClaimResponse(answer.get("one_time_keys", {}), answer.get("failures", {}))
+        await self.client.receive_response(claimed)
+
     async def close(self) -> None:
         await self.client.close()
         if self.client.store:

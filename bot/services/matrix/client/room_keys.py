@@ -114,7 +114,7 @@ class RoomKeys:
         try:
             missing = olm.get_missing_sessions(list({user for user, _ in key.owed}))
             if missing and key.next_try <= self._time.steady():
-                await self._server.checked(lambda: self._client.keys_claim(missing))
+                await self._server.claim_keys(missing)
                 key.next_try = self._time.steady() + next(key.waits)
         finally:
             ready = [id for id in key.owed if olm.session_store.get(key.readers[id].curve25519)]
