@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from storage import backends
+from storage import backends, gathering
 from storage.backend import Backend, Job, Rejected, Share, Unavailable, as_unavailable
 from storage.backends import ownership
 
@@ -64,7 +64,7 @@ class Database:
     async def write(self, job: Job[T]) -> T:
         """Returns if the job is on disk, and raises if it is not.
 
-        It may be run twice, so it must touch only the database.
+        It may be run again, so it must touch only the database.
         """
         if self._closed:
             raise Unavailable("the program is stopping")
@@ -77,16 +77,17 @@ class Database:
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
-            await self._commit(batch)
+            await self._commit(batch, gather=len(batch) > 1)
 
-    async def _commit(self, batch: list[_Waiting]) -> None:
+    async def _commit(self, batch: list[_Waiting], *, gather: bool) -> None:
         results: list[Any] = []
         culprit: _Waiting | None = None
 
         async def together(connection: AsyncConnection) -> None:
             nonlocal culprit
-            for culprit in batch:
-                results.append(await culprit[0](connection))
+            async with gathering.gathered(connection) if gather else contextlib.nullcontext():
+                for culprit in batch:
+                    results.append(await culprit[0](connection))
             culprit = None
 
         try:
@@ -94,6 +95,9 @@ class Database:
                 await self._backend.write(together)
         except Exception as error:
             if culprit and type(error) is not Unavailable:
+                if gather:
+                    await self._commit(batch, gather=False)
+                    return
                 # One job's fault is its own: the others go round again.
                 _fail([culprit], error)
                 self._waiting[:0] = [waiting for waiting in batch if waiting is not culprit]

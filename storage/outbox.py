@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from storage import gathering
 from storage.schema import clubs, outbox, requests
 
 # Every command runs these, and building a statement costs more than running it.
@@ -18,7 +19,9 @@ _CLAIMED = select(requests.c.id).where(
 async def owe(connection: AsyncConnection, club: int, posts: Mapping[str, str]) -> None:
     """`posts` are by key, in the order in which they are to be sent."""
     if posts:
-        await connection.execute(_OWE, [{"key": k, "club_id": club, "post": p} for k, p in posts.items()])
+        await gathering.write(
+            connection, _OWE, [{"key": k, "club_id": club, "post": p} for k, p in posts.items()]
+        )
 
 
 async def owed(connection: AsyncConnection, service: str) -> dict[int, str]:
@@ -33,7 +36,7 @@ async def settle(connection: AsyncConnection, keys: Sequence[str]) -> None:
 
 async def claim(connection: AsyncConnection, service: str, request: str, at: float) -> None:
     """Fails if the request was dealt with before, and so takes the rest of its transaction with it."""
-    await connection.execute(_CLAIM, {"service": service, "id": request, "at": at})
+    await gathering.write(connection, _CLAIM, [{"service": service, "id": request, "at": at}])
 
 
 async def claimed(connection: AsyncConnection, service: str, request: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from storage import gathering
 from storage.backend import Rejected
 from storage.schema import clubs, tables
 
@@ -52,8 +53,8 @@ async def save(connection: AsyncConnection, table: StoredTable) -> None:
         return
     where = {"club": table.club, "table": table.number, "was": table.version - 1}
     if table.snapshot is None:
-        result = await connection.execute(delete(tables).where(_UNCHANGED), where)
+        saved = (await connection.execute(delete(tables).where(_UNCHANGED), where)).rowcount == 1
     else:
-        result = await connection.execute(_UPDATE, where | values)
-    if result.rowcount != 1:
+        saved = await gathering.write(connection, _UPDATE, [where | values])
+    if not saved:
         raise Overtaken(f"table {table.number} was changed by someone else")

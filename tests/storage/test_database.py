@@ -8,10 +8,10 @@ import sys
 import threading
 
 import pytest
-from sqlalchemy import insert, select, text, update
+from sqlalchemy import Engine, event, insert, select, text, update
 
 from engine.refusal import Refusal
-from storage import clubs, migrate, outbox, schema
+from storage import clubs, migrate, outbox, schema, tables
 from storage.backend import Share
 from storage.backends import postgres as backend
 from storage.backends import sqlite
@@ -70,6 +70,52 @@ async def test_a_wrong_query_is_no_outage(database):
 
     with pytest.raises(Rejected, match="No row"):
         await database.read(the_only_club)
+    assert database.well
+
+
+def moving(number, version):
+    async def move(connection):
+        await tables.save(connection, tables.StoredTable(1, number, version, "snapshot"))
+        await outbox.owe(connection, 1, {f"{number} {version} {n}": f"{number}{n}" for n in "ab"})
+        await outbox.claim(connection, "test", f"{number} {version}", 0)
+
+    return move
+
+
+async def owed(connection):
+    return list((await outbox.owed(connection, "test")).values())
+
+
+async def open_tables(database, count):
+    await database.write(lambda connection: clubs.found(connection, "test", "club"))
+    await asyncio.gather(*(database.write(moving(number, 1)) for number in range(count)))
+
+
+async def test_twenty_moves_in_one_commit_take_no_more_statements_than_one(tmp_path):
+    statements = []
+
+    def count(connection, cursor, statement, *_):
+        statements.append(statement.split()[0])
+
+    event.listen(Engine, "before_cursor_execute", count)
+    try:
+        async with Database.open(f"sqlite:///{tmp_path}/club.db") as database:
+            await open_tables(database, 20)
+            statements.clear()
+            await asyncio.gather(*(database.write(moving(number, 2)) for number in range(20)))
+    finally:
+        event.remove(Engine, "before_cursor_execute", count)
+    assert statements == ["BEGIN", "UPDATE", "INSERT", "INSERT", "COMMIT"]
+
+
+@pytest.mark.parametrize("stale", [False, True])
+async def test_moves_of_one_commit_keep_their_order_and_only_a_stale_one_fails(database, stale):
+    await open_tables(database, 3)
+    jobs = (moving(0, 2), owed, moving(1, 2 + stale), moving(2, 2))
+    _, seen, second, _ = await asyncio.gather(*map(database.write, jobs), return_exceptions=True)
+    assert seen[6:] == ["0a", "0b"]
+    assert isinstance(second, tables.Overtaken) == stale
+    assert (await database.read(owed))[6:] == ["0a", "0b", *(() if stale else ("1a", "1b")), "2a", "2b"]
     assert database.well
 
 
