@@ -28,13 +28,13 @@ class _Band(NamedTuple):
     paint: Callable[[], Canvas]
 
 
-def draw(scene: Scene, *, with_margins: bool = False) -> bytes:
+def draw(scene: Scene, *, with_margins: bool = False, hurried: bool = False) -> bytes:
     """The scene as a PNG file, `with_margins` for a client that crops it. Threads may draw at once."""
     margin = margins.needed(WIDTH, height(scene)) if with_margins else 0
 
     def strip(band: _Band) -> png.Strip:
         name = (band.name, margin)
-        return _STRIPS.get(name) or _STRIPS.keep(name, png.Strip.of(band.paint().widened(margin)))
+        return _STRIPS.get(name) or _STRIPS.keep(name, png.Strip.of(band.paint().widened(margin), hurried))
 
     def packed(name: Hashable) -> Canvas | None:
         found = _STRIPS.get((name, margin))

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from isal import isal_zlib
 from zlib_ng import zlib_ng
 
 from render.canvas import Canvas
@@ -32,10 +33,15 @@ class Strip:
     checksum: int
 
     @staticmethod
-    def of(canvas: Canvas) -> "Strip":
+    def of(canvas: Canvas, hurried: bool = False) -> "Strip":
+        """If `hurried`, ISA-L packs it, in a fraction of the time and up to half as many bytes again."""
         rows = np.empty((canvas.height, 1 + canvas.width), np.uint8)
         rows[:, 0], rows[:, 1:] = 0, canvas.pixels  # a row's first byte names its filter
-        packer = zlib_ng.compressobj(_LEVEL, wbits=_RAW, memLevel=6)
+        packer = (
+            isal_zlib.compressobj(1, wbits=_RAW)
+            if hurried
+            else zlib_ng.compressobj(_LEVEL, wbits=_RAW, memLevel=6)
+        )
         packed = packer.compress(rows.data) + packer.flush(zlib_ng.Z_SYNC_FLUSH)
         return Strip(canvas.width, canvas.height, packed, zlib_ng.adler32(rows.data))
 

@@ -7,6 +7,7 @@ input does. It is only ever a short cut: while it is starting or after it has di
 import asyncio
 import contextlib
 import logging
+import math
 import os
 import pickle
 import signal
@@ -21,13 +22,15 @@ from render.scene import CubeFace, Scene, Sitter
 log = logging.getLogger(__name__)
 
 _RESTART_SECONDS = 30
+_HURRY_SECONDS = 1  # after a board has had to queue, speed matters more than size
 _BUFFER = 1 << 19  # bytes: several boards, so that drawing goes on while the tables are too busy to read
 _HEADER = 4  # bytes that give a reply's length
 
 
-def drawn(picture: Scene | ScoreSheet, with_margins: bool = False) -> File:
+def drawn(picture: Scene | ScoreSheet, with_margins: bool = False, hurried: bool = False) -> File:
     if isinstance(picture, Scene):
-        return File("board.png", board.draw(picture, with_margins=with_margins), words.describe(picture))
+        data = board.draw(picture, with_margins=with_margins, hurried=hurried)
+        return File("board.png", data, words.describe(picture))
     alt = f"{picture.title}. " + ", ".join(
         f"{row.name} {row.total if picture.match else signed(row.total)}" for row in picture.rows
     )
@@ -42,14 +45,18 @@ class DrawingProcess:
         self.child: asyncio.subprocess.Process | None = None  # once it is ready
         self._owed: deque[asyncio.Future[File | None]] = deque()
         self._asked = asyncio.Event()
+        self._hurry_until = -math.inf
 
     async def draw(self, picture: Scene | ScoreSheet, with_margins: bool = False) -> File | None:
         """None if the process is not there to do it."""
         process = self.child
         if not (process and process.stdin):
             return None
-        process.stdin.write(pickle.dumps((picture, with_margins)))
-        done: asyncio.Future[File | None] = asyncio.get_running_loop().create_future()
+        loop = asyncio.get_running_loop()
+        if self._owed:
+            self._hurry_until = loop.time() + _HURRY_SECONDS
+        process.stdin.write(pickle.dumps((picture, with_margins, loop.time() < self._hurry_until)))
+        done: asyncio.Future[File | None] = loop.create_future()
         self._owed.append(done)
         self._asked.set()
         return await done
@@ -121,9 +128,9 @@ def _main() -> None:
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         _reply(None)
         while True:
-            picture, with_margins = pickle.load(sys.stdin.buffer)
+            asked = pickle.load(sys.stdin.buffer)
             try:
-                file = drawn(picture, with_margins)
+                file = drawn(*asked)
             except Exception:
                 file = None  # a thread will meet the same fault, and log it
             _reply(file)

@@ -1,12 +1,14 @@
 """Lengths of time, dates and clocks in words."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 
 import humanize
 
 from engine.time_control import DAY, HOUR, MINUTE, TimeControl
 
 
+@lru_cache(maxsize=64)  # nearly every turn names the same few
 def spelled(seconds: float) -> str:
     """
     >>> spelled(827), spelled(6.2 * DAY)

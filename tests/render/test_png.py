@@ -26,7 +26,9 @@ def test_a_board_joined_from_old_and_new_strips_is_exactly_the_one_that_was_pain
     scenes = [replace(scene, dice=dice) for scene in scenes for dice in (None, scene.dice)]
     assert any(scene.board.off for scene in scenes)
     with ThreadPoolExecutor(4) as threads:
-        files = list(threads.map(board.draw, scenes))
+        files = list(
+            threads.map(lambda nth: board.draw(scenes[nth], hurried=nth % 3 == 0), range(len(scenes)))
+        )
     for scene, file in zip(scenes, files, strict=True):
         assert_shows(file, scene)
 
