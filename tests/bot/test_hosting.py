@@ -32,7 +32,10 @@ async def take_turn(club, number):
 
 
 async def busy_club(club):
-    """Table 1 is a slow match at 0-3 with some reserve used, 2 a live chouette, and 3 a challenge."""
+    """Table 1 is a slow match at 0-3 with some reserve used, 2 a live chouette, 3 a challenge.
+
+    Tables 4 to 6 are a league's fixtures.
+    """
     await club.do("ann", "/challenge bo match:7 clock:1h+10h")
     await club.do("bo", "/sit 1")
     await club.wait(3 * HOUR)
@@ -40,6 +43,16 @@ async def busy_club(club):
     await take_turn(club, 1)
     await club.start("cy", "di", "ed")
     await club.do("flo", "/challenge ann clock:daily")
+    await club.do("mod", "/event new Winter format:league match:1 clock:daily")
+    for name in ("gus", "hal", "ida"):
+        await club.do(name, "/enter")
+    await club.do("mod", "/event start 1")
+
+
+async def finish_league(club):
+    for number in (4, 5, 6):
+        await lose(club, number)
+    assert "wins Winter" in club.text()
 
 
 def secrets(club):
@@ -66,7 +79,7 @@ async def test_a_restored_club_keeps_scores_and_reserves_and_rolls_new_dice(tmp_
 
     async with console_club(config) as club:
         after = club.app.inbox.tables(club.club)
-        assert club.text().count("played again from its beginning") == 2
+        assert club.text().count("played again from its beginning") == 5
         assert [(t.match, t.reserves, t.order, t.phase) for t in after] == [
             (t.match, t.reserves, t.order, t.phase) for t in before
         ]
@@ -74,6 +87,7 @@ async def test_a_restored_club_keeps_scores_and_reserves_and_rolls_new_dice(tmp_
         await club.do("ann", "/sit 3")
         for number in (1, 2, 3):
             assert "is sound" in await club.do("ann", f"/verify {await lose(club, number)}")
+        await finish_league(club)
 
 
 async def lose(club, number):
@@ -93,7 +107,7 @@ async def test_a_club_goes_to_postgresql_and_back_and_rolls_what_it_would_have(t
 
     async def plays_on(config):
         async with console_club(config, world) as club:
-            for number in (1, 2) * 4:
+            for number in (1, 2, 4) * 3:
                 await take_turn(club, number)
             return [
                 (table.game, table.position, table.reserves) for table in club.app.inbox.tables(club.club)
@@ -104,6 +118,8 @@ async def test_a_club_goes_to_postgresql_and_back_and_rolls_what_it_would_have(t
     assert await plays_on(away) == unmoved[0]
     await moving.move(away.storage.url, back.storage.url)
     assert await plays_on(back) == unmoved[1]
+    async with console_club(back, world) as club:
+        await finish_league(club)
     for left in (home, away):
         with pytest.raises(Refusal, match="moved"):
             await plays_on(left)
@@ -227,7 +243,7 @@ async def test_the_doctor_names_damaged_rows_and_the_command_line_restores_and_c
     restored = await chouette(config, "restore", file)
     copied = await chouette(config, "copy", f"sqlite:///{tmp_path}/moved/club.db")
 
-    assert found.count("FAULT  tables.snapshot cannot be read") == 3 and "FAULT  games.record" in found
+    assert found.count("FAULT  tables.snapshot cannot be read") == 6 and "FAULT  games.record" in found
     assert "restored, with 1 finished game" in restored.stderr
     assert "copied and checked" in copied.stderr
     async with console_club(config_for(tmp_path / "moved"), club.world) as club:

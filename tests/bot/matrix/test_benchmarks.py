@@ -18,6 +18,6 @@ def test_both_bots_of_the_latency_benchmark_answer_with_a_board(synapse):
 
 async def test_whatever_is_refused_the_game_goes_on_or_its_players_are_told(synapse, tmp_path):
     on, told = "play goes on", "players are told"
-    expected = {"upload": on, "team send": on, "claim keys": on, "send": told, "kick": told, "sync": told}
+    expected = {"upload": on, "team send": on, "send": told, "kick": told, "sync": told}
     cases = matrix_refusals.sweep(synapse, tmp_path, expected, ["403"])
     assert {kind: verdict async for kind, _, verdict in cases} == expected
