@@ -188,13 +188,12 @@ async def test_a_result_leads_to_its_review_and_a_mistake_by_taps_alone(found):
     club = await found("ann", "bo", clocks={"between_games_seconds": 600})
     ann = club["ann"]
     await club.start("ann", "bo")
-    for _ in range(8):
-        await club.say(*club.next_command())
-    await club.say("ann", "!resign")
-    await club.say("bo", "!accept")
+    await club.play_until("roll", ann.id)
+    await club.say("ann", "!double")  # so early, it is a mistake whatever the dice were
+    await club.say("bo", "!drop")
     for key, words in (("🔍", "Choose a mistake"), ("1\ufe0f\u20e3", "XGID")):
         await ann.look()
         offering = ann.messages(sender=club.bot)[-1]
         assert key in await ann.reactions_to(offering["event_id"], 1)
         await club.handled(await ann.react(offering["room_id"], offering["event_id"], key))
-        await ann.sees(words)
+        await ann.sees(words, seconds=200)  # a review has a low priority
