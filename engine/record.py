@@ -123,7 +123,7 @@ def _json(data: bytes | str) -> Any:
         json.dumps(body, ensure_ascii=False).encode()  # half a surrogate pair can be neither hashed nor shown
     except json.JSONDecodeError as error:
         raise Unreadable(f"This is not whole JSON: {error.msg}, on line {error.lineno}.") from None
-    except (ValueError, RecursionError, Refusal):
+    except (ValueError, RecursionError):
         raise Unreadable("This is not a game record: it is not JSON text.") from None
     return body
 

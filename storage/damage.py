@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import AsyncIterator, Callable, Mapping
 
-from pydantic import TypeAdapter
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine import record as records
@@ -21,7 +20,7 @@ _READERS: Readers = {
     "games.suggestions": games.SUGGESTIONS.validate_json,
     "measurements.measurement": measurements.STORED.validate_json,
     "flags.evidence": flags.EVIDENCE.validate_json,
-    "events.state": TypeAdapter(events.Event).validate_json,
+    "events.state": events.STATE.validate_json,
     "losses.losses": lessons.LOSSES.validate_json,
     "problems.xgid": xgid.read,
     "dailies.xgid": xgid.read,

@@ -60,7 +60,7 @@ class Event:
         return any(entrant.member == member for entrant in self.entrants)
 
 
-_STATE = TypeAdapter(Event)
+STATE = TypeAdapter(Event)
 
 
 async def last_number(connection: AsyncConnection, club: int) -> int:
@@ -70,7 +70,7 @@ async def last_number(connection: AsyncConnection, club: int) -> int:
 async def save(connection: AsyncConnection, club: int, event: Event) -> None:
     """All but its entrants."""
     key = {"club_id": club, "number": event.number}
-    state = _STATE.dump_json(event, exclude={"stage", "secret", "entrants"}).decode()
+    state = STATE.dump_json(event, exclude={"stage", "secret", "entrants"}).decode()
     values = {"stage": event.stage, "secret": event.secret, "state": state}
     if not (await connection.execute(update(events).filter_by(**key).values(values))).rowcount:
         await connection.execute(insert(events), key | values)
@@ -109,7 +109,7 @@ async def _read(connection: AsyncConnection, club: int, which: ColumnElement[boo
     query = select(events).where(events.c.club_id == club, which).order_by(events.c.number)
     for row in (await connection.execute(query)).all():
         try:
-            event = _STATE.validate_json(row.state)
+            event = STATE.validate_json(row.state)
         except (ValueError, Refusal):
             log.error("Event %s of stored club %s is unreadable, and is left as it is", row.number, club)
             continue

@@ -10,12 +10,12 @@ from engine.analysis import gifts
 from engine.analysis.fair_play import Policy
 from engine.analysis.gifts import Gift
 from engine.events import Leave
+from engine.time_control import DAY
 from storage import games, matches, measurements, members
 from storage.flags import Handed
 from storage.games import StoredGame
 from storage.members import StoredMember
 
-_DAY = 86_400
 _MOST_MATCHES = 300  # more than anybody wins in a month
 _FORGOTTEN = ""  # all of them are one giver, or `/forget` would wipe the slate
 
@@ -25,7 +25,7 @@ async def by_one_giver(
 ) -> tuple[Handed, ...]:
     """Those of the most generous opponent since game `judged`, if they are enough for a flag."""
     by_giver: dict[str, dict[str, Handed]] = defaultdict(dict)
-    found = [each async for each in _received(connection, member.id, now - policy.days * _DAY)]
+    found = [each async for each in _received(connection, member.id, now - policy.days * DAY)]
     for game, gift in sorted(found, key=lambda each: each[0].seq):
         if game.seq > judged:
             record, giver = game.record, game.record.order[gift.giver]

@@ -10,11 +10,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clubs import seats
 from bot.clubs.call import Call
 from bot.clubs.club import Club
-from bot.moderation.reporting import HOUR
 from bot.tables.state import TableState
 from engine.dice import PlayerSeed
 from engine.events import Answer, Double, Event, Roll, Settle
 from engine.refusal import Refusal
+from engine.time_control import HOUR
 from storage import erasure, members
 from storage.games import StoredGame
 

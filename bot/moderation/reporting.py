@@ -14,11 +14,11 @@ from bot.clubs.club import Club
 from bot.delivery.outbox import storing
 from bot.wording import reports as words
 from engine.refusal import Refusal
+from engine.time_control import HOUR
 from storage import games, reports
 from storage.database import Job
 from storage.reports import Complaint, Report, Snapshot
 
-HOUR = 3600
 _FILTER = ""  # in place of a reporter, for the chat's own filter
 _MAX_TEXT = 70_000  # more than a message of any service holds
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from bot.chat.message import Choice, Line, Span, code, counted, line, one_line, strong
+from bot.chat.message import Line, Span, code, counted, line, one_line, strong
 from storage.rulings import Action, Ruling
 
 _DONE: dict[Action, str] = {
@@ -50,8 +50,3 @@ def also_open(headings: Sequence[Line]) -> list[Line]:
         return []
     more = [line("And more after those.")] * (len(headings) > MOST_LISTED)
     return [line(strong("Also open")), *headings[:MOST_LISTED], *more, line("────────")]
-
-
-def turning(command: str, page: int, *, more: bool) -> tuple[Choice, ...]:
-    turned = [("Previous", page - 1)] * (page > 1) + [("Next", page + 1)] * more
-    return tuple(Choice(label, command, {"page": str(n)}) for label, n in turned)

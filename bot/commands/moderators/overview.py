@@ -7,6 +7,7 @@ from bot.clubs.call import Call, game_id
 from bot.commands import command
 from bot.commands.arguments import Argument
 from bot.moderation.voiding import Voiding
+from bot.wording import paging
 from bot.wording import rulings as words
 from engine.refusal import Refusal
 from storage import flags, rulings
@@ -27,7 +28,7 @@ async def members(call: Call, page: int = 1) -> Message:
         raise Refusal(f"The list ends before page {page}.")
     flagged = await call.read(lambda c: flags.flagged(c, club, [member.external_id for member in found]))
     lines = [_listed(m, m.external_id in flagged, call.club.time.now()) for m in found[:_MEMBERS_A_PAGE]]
-    choices = words.turning("members", page, more=len(found) > _MEMBERS_A_PAGE)
+    choices = paging.turns("members", {}, page, more=len(found) > _MEMBERS_A_PAGE)
     heading = line(strong("Members"), " (tier · points · games · status)", f", page {page}" * bool(choices))
     return Message((heading, *lines), choices=choices, secret=True)
 
@@ -53,7 +54,7 @@ async def log(call: Call, page: int = 1) -> Message:
     if not found:
         return said("The log is empty." if page == 1 else f"The log ends before page {page}.", secret=True)
     lines = await told(call, found[:_RULINGS_A_PAGE], briefly=True)
-    choices = words.turning("log", page, more=len(found) > _RULINGS_A_PAGE)
+    choices = paging.turns("log", {}, page, more=len(found) > _RULINGS_A_PAGE)
     return Message(tuple(lines), choices=choices, secret=True)
 
 
