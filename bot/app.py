@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
@@ -22,6 +21,7 @@ from bot.delivery.outbox import Outbox
 from bot.fair_play.background import Measuring
 from bot.hosting import backups
 from bot.moderation.voiding import Voiding
+from bot.runtime import collecting
 from bot.runtime.tasks import Tasks
 from bot.runtime.time import Time
 from bot.runtime.uptime import Uptime
@@ -34,7 +34,7 @@ from bot.tables.open_tables import TableMaker
 from bot.tables.outcome import Outcome
 from bot.tables.referee import Referee
 from bot.tables.runner import Runner
-from bot.tables.timer import Timer
+from bot.tables.timer import Timer, restart_in_turn
 from engine.analysis import processor
 from engine.refusal import Refusal
 from storage import clubs
@@ -137,8 +137,11 @@ class App:
     def _resumed(self) -> None:
         self.measuring.start()
         self.organiser.start()
-        for timer in self.directory.timers():
-            timer.restart()
+        timers = list(self.directory.timers())
+        for timer in timers:
+            if not timer.slow:
+                timer.restart()
+        self.tasks.start(restart_in_turn(timer for timer in timers if timer.slow))
 
     def _published(self, club: str, outcome: Outcome) -> None:
         self.organiser.heard(club, outcome)
@@ -178,9 +181,20 @@ async def opened(
 
 async def serve(config: Config, services: Sequence[Service], world: World) -> None:
     """Runs until it is cancelled, one of the services ends, or another process has taken its tables."""
-    processor.check()
-    async with opened(config, services, world, own=True) as apps, hosted(config, apps, world.time):
+    async with started(config, services, world) as apps:
         await run(apps)
+
+
+@contextlib.asynccontextmanager
+async def started(config: Config, services: Sequence[Service], world: World) -> AsyncIterator[list[App]]:
+    """As the one process that runs these clubs, with all paid for that would hold up somebody's move."""
+    processor.check()
+    async with contextlib.AsyncExitStack() as stack:
+        with collecting.here_for_good():
+            apps = await stack.enter_async_context(opened(config, services, world, own=True))
+            await stack.enter_async_context(hosted(config, apps, world.time))
+            commands.every()
+        yield apps
 
 
 @contextlib.asynccontextmanager
@@ -206,7 +220,6 @@ async def run(apps: Sequence[App]) -> None:
     for app in apps:
         tables = sum(len(club.tables) for club in app.directory.clubs.values())
         log.info("Serving %s. Open tables: %s", app.service.name, tables)
-    _warm_up()
     failed: set[App] = set()
     loops = [asyncio.create_task(_keep_running(app, failed, len(apps))) for app in apps]
     loops.append(asyncio.create_task(apps[0].database.keep_shares()))
@@ -240,12 +253,3 @@ async def _keep_running(app: App, failed: set[App], services: int) -> None:
 async def _notes(database: Database, service: str) -> Notes:
     rows = await database.read(lambda connection: clubs.notes(connection, service))
     return Notes(rows, lambda key, value: database.write(lambda c: clubs.set_note(c, service, key, value)))
-
-
-def _warm_up() -> None:
-    """Pays now for what would otherwise hold up somebody's move."""
-    commands.every()
-    # A full collection stops every table while it runs. What is here now is mostly here for good, and play
-    # makes few cycles, so it is left out of them and they are made rare. The lesser ones are kept short.
-    gc.freeze()
-    gc.set_threshold(700, 2, 3000)

@@ -108,7 +108,7 @@ async def until(condition, seconds=60):
 @contextlib.asynccontextmanager
 async def served(config, chat):
     """As `chouette run` serves it: in real time, and with the drawing process."""
-    async with app.opened(config, [chat], World(), own=True) as (chat.app,):
+    async with app.started(config, [chat], World()) as (chat.app,):
         running = asyncio.create_task(app.run([chat.app]))
         try:
             await chat.ready.wait()

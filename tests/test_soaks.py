@@ -37,6 +37,6 @@ async def test_two_days_of_slow_matches_keep_every_reserve_and_remind_once():
 
 
 def test_a_live_table_plays_beside_slow_ones_that_wait():
-    result = slow_tables.measure(tables=20, seconds=0.1)
+    result = slow_tables.measure(tables=20, seconds=0.1, starts=1)
     assert list(result.runs) == [0, 2, 20]
     assert "20 slow tables add" in str(result)

@@ -17,6 +17,7 @@ from engine.reserves import Absence
 from storage import absences, clubs, tables
 from storage.clubs import StoredClub
 from storage.database import Database, Unavailable
+from storage.tables import StoredTable
 
 log = logging.getLogger(__name__)
 
@@ -43,13 +44,11 @@ class Directory:
         stored = await read(lambda connection: clubs.of_service(connection, service))
         owned = {row.id: self._club(row, away.get(row.id, {})) for row in stored if owns(row.external_id)}
         self.clubs = {club.key: club for club in owned.values()}
-        for row in await read(lambda connection: tables.of_service(connection, service)):
-            if (club := owned.get(row.club)) and row.snapshot:
-                try:
-                    club.tables.take_up(TableState.load(row.snapshot), row.version)
-                except (ValueError, Refusal):  # the error would quote the snapshot, and so its seeds
-                    log.error("Table %s of club %s is unreadable, and is left as it is", row.number, club.key)
-                    club.unreadable_tables.append(row.number)
+        rows: list[StoredTable] = []
+        while rows := await read(partial(tables.page, service=service, after=rows[-1] if rows else None)):
+            for row in rows:
+                if club := owned.get(row.club):
+                    _take_up(club, row)
 
     async def renew_seeds(self) -> None:
         """The tables of a backup have none, however it was restored."""
@@ -93,3 +92,11 @@ class Directory:
     def _club(self, stored: StoredClub, away: dict[str, list[Absence]]) -> Club:
         origin = stored.uptime - self._noted
         return self._new_club(stored, lambda: origin + self._uptime.now(), away)
+
+
+def _take_up(club: Club, row: StoredTable) -> None:
+    try:
+        club.tables.take_up(TableState.load(row.snapshot or ""), row.version)
+    except (ValueError, Refusal):  # the error would quote the snapshot, and so its seeds
+        log.error("Table %s of club %s is unreadable, and is left as it is", row.number, club.key)
+        club.unreadable_tables.append(row.number)

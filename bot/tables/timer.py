@@ -1,9 +1,10 @@
 """When a table acts by itself: it starts the clocks as posts arrive, and rings at the first deadline."""
 
+import asyncio
 import contextlib
 import logging
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from bot.chat.posts import Post, Receipt
@@ -38,6 +39,10 @@ class Timer:
         self._ringing = False
         self._retries: Iterator[float] | None = None  # after a failure
         self._not_before = -math.inf
+
+    @property
+    def slow(self) -> bool:
+        return self._runner.state.slow
 
     def changed(self) -> None:
         self._clocks.keep(self._runner.table)
@@ -139,6 +144,13 @@ class Timer:
         finally:
             self._ringing = False
         self._set()
+
+
+async def restart_in_turn(timers: Iterable[Timer]) -> None:
+    """For slow tables, whose deadlines are stored. There may be thousands, and no command waits for them."""
+    for timer in timers:
+        timer.restart()
+        await asyncio.sleep(0)
 
 
 def _proved(state: TableState, post: Post, receipt: Receipt) -> TableState:

@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -36,24 +36,28 @@ _SAMPLES = 200  # different games, which the tables share under their own player
 
 @dataclass(frozen=True)
 class Run:
-    start: float  # seconds from the process's start to its first answer
     megabytes: float
     idle: float  # as a share of one core
     p99: float  # milliseconds, at the live table
     turns: float  # milliseconds for /turns
 
 
+_RUN = TypeAdapter(Run)
+
+
 @dataclass(frozen=True)
 class Result:
     runs: dict[int, Run]  # by the number of slow tables
+    starts: tuple[float, float]  # median seconds from a process's start to its first answer: none, and all
 
     def __str__(self):
         (_, none), (few, some), (count, all) = self.runs.items()
+        empty, full = self.starts
         return "\n".join(
             [
                 f"{count:,} slow tables add {all.megabytes - none.megabytes:.0f} MB",
                 f"while they wait they use {all.idle:.2%} of a core; with none, {none.idle:.2%}",
-                f"start: {all.start:.2f} s against {none.start:.2f} s, {all.start / none.start:.1f} ×",
+                f"start: {full:.2f} s against {empty:.2f} s, {full / empty:.1f} ×",
                 f"a live table's p99: {all.p99:.1f} ms against {none.p99:.1f}, {all.p99 / none.p99:.2f} ×",
                 f"/turns: {all.turns:.2f} ms against {some.turns:.2f} with {few:,},"
                 f" {all.turns / some.turns:.2f} ×",
@@ -61,24 +65,20 @@ class Result:
         )
 
 
-def measure(tables=10_000, seconds=10):
+def measure(tables=10_000, seconds=10, starts=7):
     samples = [_sample(Random(nth)) for nth in range(min(_SAMPLES, tables))]
-    runs = {}
     with tempfile.TemporaryDirectory() as folder:
-        for count in (0, tables // 10, tables):
-            url = f"sqlite+aiosqlite:///{Path(folder, f'{count}.db')}"
+        urls = {n: f"sqlite+aiosqlite:///{Path(folder, f'{n}.db')}" for n in (0, tables // 10, tables)}
+        for count, url in urls.items():
             asyncio.run(_stage(url, samples, count))
-            command = [
-                sys.executable,
-                "-m",
-                __spec__.name,
-                "--serve",
-                url,
-                str(time.time()),
-                f"--seconds={seconds}",
-            ]
-            runs[count] = TypeAdapter(Run).validate_json(subprocess.check_output(command))
-    return Result(runs)
+        pairs = [[float(_apart(urls[count], 0)) for count in (0, tables)] for _ in range(starts)]
+        runs = {count: _RUN.validate_json(_apart(url, seconds)) for count, url in urls.items()}
+    return Result(runs, tuple(map(statistics.median, zip(*pairs, strict=True))))
+
+
+def _apart(url, seconds):
+    command = [sys.executable, "-m", __spec__.name, "--serve", url, str(time.time()), f"--seconds={seconds}"]
+    return subprocess.check_output(command)
 
 
 def _sample(random):
@@ -109,13 +109,15 @@ async def _stage(url, samples, count):
 
 
 async def _serve(url, started, seconds):
+    """With no seconds to play for, it only says how long the start took."""
     limits = {"commands_a_minute": 10**6}
     config = Config(
         storage={"url": url}, clocks={"between_games_seconds": 0}, limits=limits, workers={"measuring": 0}
     )
     async with served(config, Stopwatch()) as chat:
         await chat.do("member 0", "/turns")
-        start = time.time() - started
+        if not seconds:
+            return time.time() - started
         await until(lambda: chat.app.drawing.process.child)
         await chat.do("ann", "/challenge")
         number = chat.clubs.table_meant(_CLUB, "ann").number
@@ -131,7 +133,7 @@ async def _serve(url, started, seconds):
         await asyncio.sleep(2 * seconds)
         idle = (time.process_time() - cpu) / (2 * seconds)
         p99 = statistics.quantiles(chat.waits, n=100, method="inclusive")[-1]
-        return Run(start, megabytes("VmHWM"), idle, p99, statistics.median(turns))
+        return Run(megabytes("VmHWM"), idle, p99, statistics.median(turns))
 
 
 async def _timed(work):
@@ -148,6 +150,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if options.serve:
         run = asyncio.run(_serve(options.serve[0], float(options.serve[1]), options.seconds))
-        print(TypeAdapter(dict).dump_json(asdict(run)).decode())
+        print(_RUN.dump_json(run).decode() if options.seconds else run)
     else:
         print(measure(options.tables, options.seconds))

@@ -62,7 +62,7 @@ def _say(**news):
 
 
 async def _serve(config, chat):
-    async with app.opened(config, [chat], World(), own=True) as (chat.app,):
+    async with app.started(config, [chat], World()) as (chat.app,):
         await app.run([chat.app])
 
 
