@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import ColumnElement, Row, func, insert, select, update
@@ -88,14 +88,15 @@ async def flagged(connection: AsyncConnection, club: int, among: Collection[str]
     return {member for member, state in await connection.execute(query) if state == "open"}
 
 
-async def judged_through(connection: AsyncConnection, club: int, member: str, kind: Kind) -> int | None:
-    """The game after which a member's play may raise a new flag, or None while they have one open."""
-    query = select(flags.c.state, flags.c.through)
-    query = query.where(flags.c.club_id == club, flags.c.member == member, flags.c.kind == kind)
+async def judged_through(connection: AsyncConnection, club: int, member: str) -> dict[Kind, int]:
+    """For each kind that the member has no open flag of, the game after which their play may raise one."""
+    query = select(*flags.c["kind", "state", "through"]).filter_by(club_id=club, member=member)
     earlier = (await connection.execute(query)).all()
-    if any(flag.state == "open" for flag in earlier):
-        return None
-    return max((int(flag.through) for flag in earlier), default=0)
+    return {
+        kind: max((flag.through for flag in earlier if flag.kind == kind), default=0)
+        for kind in get_args(Kind)
+        if not any(flag.kind == kind and flag.state == "open" for flag in earlier)
+    }
 
 
 def to_void(flag: Flag) -> list[str]:

@@ -102,6 +102,12 @@ async def numbered(connection: AsyncConnection, seq: int) -> StoredGame:
     return from_row((await connection.execute(_GAMES.where(games.c.seq == seq))).one())
 
 
+async def table_and_rated(connection: AsyncConnection, seq: int) -> tuple[int, bool]:
+    """Without the cost of reading its record."""
+    row = (await connection.execute(select(games.c.table_number, games.c.rated).filter_by(seq=seq))).one()
+    return row.table_number, row.rated
+
+
 async def get(connection: AsyncConnection, id: str) -> StoredGame | None:
     row = (await connection.execute(_GAMES.where(games.c.id == id))).first()
     return from_row(row) if row else None

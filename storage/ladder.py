@@ -10,7 +10,6 @@ from storage import rungs, seasons
 from storage.schema import ladder_entries, members
 
 # Every table in the process waits while a game's end is stored, so its statements are built beforehand.
-_IDS = select(members.c.id, members.c.external_id).where(roster.PLAYERS)
 _ADD_POINTS = (
     update(members)
     .where(members.c.id == bindparam("member"))
@@ -28,9 +27,8 @@ async def enter(
     *,
     match: bool = False,
 ) -> None:
-    whose = {"club": club, "players": list(points)}
-    won = {row.id: points[row.external_id] for row in await connection.execute(_IDS, whose)}
-    async with rungs.recounting(connection, roster.PLAYERS, **whose):
+    won = {id: points[player] for player, id in (await roster.ids(connection, club, points)).items()}
+    async with rungs.recounting(connection, roster.PLAYERS, club=club, players=list(points)):
         await connection.execute(_ADD_POINTS, [{"member": id, "won": n} for id, n in won.items()])
     entry = {"club": club, "key": key, "at": at, "is_match": match}
     await connection.execute(_ADD_ENTRY, [entry | {"member_id": id, "points": n} for id, n in won.items()])

@@ -1,7 +1,7 @@
 """What each measured game has to teach its members."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import delete, insert, select
@@ -18,14 +18,16 @@ log = logging.getLogger(__name__)
 LOSSES = TypeAdapter(Losses)
 
 
-async def keep(connection: AsyncConnection, member: int, game: int, rated: bool, lessons: Lessons) -> None:
-    """A game that is measured again replaces what it taught before, but for positions already asked."""
-    key = {"member_id": member, "game_seq": game}
-    await connection.execute(delete(losses).filter_by(**key))
-    if lessons.losses.total.decisions:
-        stored = LOSSES.dump_json(lessons.losses).decode()
-        await connection.execute(insert(losses), key | {"rated": rated, "losses": stored})
-    await problems.replace(connection, member, game, lessons.problems)
+async def keep(connection: AsyncConnection, game: int, rated: bool, taught: Mapping[int, Lessons]) -> None:
+    """By member. A game that is measured again replaces what it taught, but for positions already asked."""
+    await connection.execute(delete(losses).where(losses.c.game_seq == game, losses.c.member_id.in_(taught)))
+    if rows := [
+        {"member_id": id, "game_seq": game, "rated": rated, "losses": LOSSES.dump_json(each.losses).decode()}
+        for id, each in taught.items()
+        if each.losses.total.decisions
+    ]:
+        await connection.execute(insert(losses), rows)
+    await problems.replace(connection, game, {member: each.problems for member, each in taught.items()})
 
 
 async def lacking(connection: AsyncConnection, member: int, games: Sequence[int]) -> set[int]:

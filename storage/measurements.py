@@ -1,12 +1,12 @@
 """How each member played in each game, and the running totals of that."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.fair_play import AGREEING, PR_SCALE
@@ -16,6 +16,14 @@ from storage.schema import forms, games, measurements
 log = logging.getLogger(__name__)
 
 _PAGE = 50
+# Both databases read this alike, but SQLAlchemy builds an upsert only for one or the other.
+_COUNT = text(
+    "INSERT INTO forms (member_id, rated, games, decisions, agreed, lost)"
+    " VALUES (:member, :rated, :games, :decisions, :agreed, :lost)"
+    " ON CONFLICT (member_id, rated) DO UPDATE SET games = forms.games + excluded.games,"
+    " decisions = forms.decisions + excluded.decisions, agreed = forms.agreed + excluded.agreed,"
+    " lost = forms.lost + excluded.lost"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +83,16 @@ STORED = TypeAdapter(Measurement)
 
 
 async def add(
-    connection: AsyncConnection, member: int, game: int, rated: bool, measured: Measurement
+    connection: AsyncConnection, game: int, rated: bool, by_member: Mapping[int, Measurement]
 ) -> None:
-    row = {"member_id": member, "rated": rated, "game_seq": game}
-    row |= {"method": measured.method, "gifted": bool(measured.gifts)}
-    await connection.execute(insert(measurements), row | {"measurement": STORED.dump_json(measured).decode()})
-    await _count(connection, member, rated, Form.of([measured]), 1)
+    rows = [
+        {"member_id": member, "rated": rated, "game_seq": game, "method": each.method}
+        | {"gifted": bool(each.gifts), "measurement": STORED.dump_json(each).decode()}
+        for member, each in by_member.items()
+    ]
+    if rows:
+        await connection.execute(insert(measurements), rows)
+        await _count(connection, rated, {member: Form.of([each]) for member, each in by_member.items()}, 1)
 
 
 async def withdraw(connection: AsyncConnection, game: int) -> bool:
@@ -89,7 +101,7 @@ async def withdraw(connection: AsyncConnection, game: int) -> bool:
     rows = (await connection.execute(gone)).all()
     for row in rows:
         if read := _readable(row.member_id, [(game, row.measurement)]):
-            await _count(connection, row.member_id, row.rated, Form.of(read.values()), -1)
+            await _count(connection, row.rated, {row.member_id: Form.of(read.values())}, -1)
         else:  # what it added to the totals is not known
             await _count_afresh(connection, row.member_id, row.rated)
     return bool(rows)
@@ -128,9 +140,9 @@ async def with_gifts(connection: AsyncConnection, member: int, since: float) -> 
 
 def _readable(member: int, rows: Iterable[Sequence[Any]]) -> dict[int, Measurement]:
     found = {}
-    for game, text in rows:
+    for game, stored in rows:
         try:
-            found[game] = STORED.validate_json(text)
+            found[game] = STORED.validate_json(stored)
         except ValidationError:
             log.error("The measurement of member %s in stored game %s is damaged", member, game)
     return found
@@ -140,12 +152,12 @@ async def _count_afresh(connection: AsyncConnection, member: int, rated: bool) -
     query = select(measurements.c.game_seq, measurements.c.measurement)
     rows = await connection.execute(query.filter_by(member_id=member, rated=rated))
     await connection.execute(delete(forms).filter_by(member_id=member, rated=rated))
-    await _count(connection, member, rated, Form.of(_readable(member, rows).values()), 1)
+    await _count(connection, rated, {member: Form.of(_readable(member, rows).values())}, 1)
 
 
-async def _count(connection: AsyncConnection, member: int, rated: bool, more: Form, sign: int) -> None:
-    figures = asdict(more)
-    totals = update(forms).where(forms.c.member_id == member, forms.c.rated == rated)
-    totals = totals.values({name: forms.c[name] + sign * n for name, n in figures.items()})
-    if not (await connection.execute(totals)).rowcount:
-        await connection.execute(insert(forms), {"member_id": member, "rated": rated} | figures)
+async def _count(connection: AsyncConnection, rated: bool, by_member: Mapping[int, Form], sign: int) -> None:
+    rows = [
+        {"member": member, "rated": rated} | {name: sign * n for name, n in asdict(more).items()}
+        for member, more in by_member.items()
+    ]
+    await connection.execute(_COUNT, rows)

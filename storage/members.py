@@ -14,6 +14,7 @@ from storage.schema import FACES, members
 Status = Literal["active", "timed out", "banned", "left"]
 # For statements that are built once: the members of `club` whose ids in the chat are `players`.
 PLAYERS = (members.c.club_id == bindparam("club")) & members.c.external_id.in_(bindparam("players"))
+_IDS = select(members.c.id, members.c.external_id).where(PLAYERS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,12 @@ def from_row(row: Row[Any]) -> StoredMember:
 async def get(connection: AsyncConnection, club: int, external_id: str) -> StoredMember | None:
     row = (await connection.execute(select(members).where(is_member(club, external_id)))).first()
     return from_row(row) if row else None
+
+
+async def ids(connection: AsyncConnection, club: int, players: Collection[str]) -> dict[str, int]:
+    """Of those whom the club knows, by their ids in the chat."""
+    rows = await connection.execute(_IDS, {"club": club, "players": list(players)})
+    return {row.external_id: row.id for row in rows}
 
 
 async def called(connection: AsyncConnection, club: int, name: str) -> list[StoredMember]:

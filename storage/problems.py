@@ -1,7 +1,8 @@
 """Each member's deck of positions for the quiz, and when each is due."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,19 +34,24 @@ class Deck:
     next_due: float | None  # of the others
 
 
-async def replace(connection: AsyncConnection, member: int, game: int, found: Sequence[Problem]) -> None:
-    """Puts a game's problems in the deck, in place of any of that game that have not been asked."""
-    own = problems.c.member_id == member
-    unasked = delete(problems).where(own, problems.c.due.is_(None))
+async def replace(connection: AsyncConnection, game: int, found: Mapping[int, Sequence[Problem]]) -> None:
+    """Puts a game's problems in their members' decks, in place of any of that game not yet asked."""
+    theirs = problems.c.member_id.in_(found)
+    unasked = delete(problems).where(theirs, problems.c.due.is_(None))
     await connection.execute(unasked.filter_by(game_seq=game, dealt=False))
-    new = {xgid.write(problem.position): problem for problem in found}
-    known = set(await connection.scalars(select(problems.c.xgid).where(own, problems.c.xgid.in_(new))))
-    for id, problem in new.items():
-        if id not in known and (problem.loss or await _lacks_foils(connection, member, problem.made)):
+    new = {(member, xgid.write(each.position)): each for member in found for each in found[member]}
+    alike = select(*problems.c["member_id", "xgid"]).where(theirs, problems.c.xgid.in_([id for _, id in new]))
+    for member, id in await connection.execute(alike):
+        new.pop((member, id), None)
+    lacking = await _foils_lacking(connection, theirs, {each.made for each in new.values() if not each.loss})
+    rows = []
+    for (member, id), problem in new.items():
+        if problem.loss or lacking[member, problem.made] > 0:
+            lacking[member, problem.made] += 1 if problem.loss else -1
             told = {"made": problem.made, "best": problem.best, "loss": problem.loss, "dealt": False}
-            await connection.execute(
-                insert(problems), {"member_id": member, "xgid": id, "game_seq": game, **told}
-            )
+            rows.append({"member_id": member, "xgid": id, "game_seq": game, **told})
+    if rows:
+        await connection.execute(insert(problems), rows)
 
 
 async def waiting(connection: AsyncConnection, member: int, now: float, limit: int) -> list[StoredProblem]:
@@ -107,8 +113,11 @@ def _is_waiting(now: float) -> ColumnElement[bool]:
     return or_(problems.c.due.is_(None), problems.c.due <= now)
 
 
-async def _lacks_foils(connection: AsyncConnection, member: int, choice: str) -> bool:
-    """Whether the deck holds this cube choice more often as a mistake than as the right answer."""
-    balance = select(func.sum(case((problems.c.loss > 0, 1), else_=-1)))
-    query = balance.where(problems.c.member_id == member, problems.c.made == choice)
-    return (await connection.scalar(query) or 0) > 0
+async def _foils_lacking(
+    connection: AsyncConnection, whose: ColumnElement[bool], choices: set[str]
+) -> Counter[tuple[int, str]]:
+    """By member and cube choice: how much more often the deck holds it as a mistake than as the answer."""
+    balance = func.sum(case((problems.c.loss > 0, 1), else_=-1))
+    query = select(problems.c.member_id, problems.c.made, balance).group_by("member_id", "made")
+    rows = await connection.execute(query.where(whose, problems.c.made.in_(choices)))
+    return Counter({(member, choice): balance for member, choice, balance in rows})

@@ -7,7 +7,7 @@ from bot.chat.service import Service
 from bot.clubs.club import Club
 from bot.clubs.directory import Directory
 from bot.config import Config
-from bot.fair_play import recording
+from bot.fair_play import flagging, recording
 from bot.fair_play.job_queue import POLL_SECONDS, RETRY_SECONDS, QueueWorker
 from bot.runtime.tasks import Tasks
 from bot.runtime.time import Alarm, Time
@@ -62,7 +62,7 @@ class Measuring:
             self.wake()
         for match in () if results.games else results.matches:
             if match.rated:
-                self._tasks.start(self._look_at(club, match.winner))
+                self._tasks.start(flagging.look_at(self._directory.clubs[club], match.winner, self._policy))
 
     async def idle(self) -> None:
         """Returns when no game that this process can take is left."""
@@ -109,20 +109,15 @@ class Measuring:
                 self._start(worker)
         return False
 
-    async def _look_at(self, key: str, member: str) -> None:
-        club = await self._directory.club(key)
-        club.outbox.send(
-            await self._database.write(lambda c: recording.look_at(c, club, member, self._policy))
-        )
-
     async def _use(self, club: Club, game: int) -> None:
         try:
-            table, posts = await self._database.write(
-                lambda connection: recording.record(connection, club, game, self._policy)
-            )
+            recorded = await self._database.write(lambda connection: recording.record(connection, club, game))
         except Exception:
             log.exception("The measuring of stored game %s cannot be recorded, and is put off", game)
             await self._database.write(lambda c: jobs.start_over(c, game, self._time.now() + RETRY_SECONDS))
-        else:
+            return
+        if recorded:
             # The table may have moved on during the write, and its posts must never go back in time.
-            club.outbox.send(club.addressed(post, table) if post.table else post for post in posts)
+            club.outbox.send(club.addressed(p, recorded.table) if p.table else p for p in recorded.posts)
+            for player in recorded.players:
+                await flagging.look_at(club, player, self._policy)

@@ -1,45 +1,69 @@
 """Raising a flag, which asks a moderator to look and does nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.posts import Post
 from bot.clubs.club import Club
+from bot.delivery.outbox import storing
 from bot.fair_play import handed
 from bot.wording import flags as words
 from engine.analysis import fair_play, suspicion
 from engine.analysis.fair_play import Policy
 from engine.analysis.suspicion import Slips, Suspicion
-from storage import flags, measurements
+from storage import flags, measurements, members
 from storage.flags import Evidence, Kind
 from storage.measurements import Measurement
 from storage.members import StoredMember
 
 _PAST_DECISIONS = 1500  # kept as evidence, to set a run against
-_KINDS: tuple[Kind, ...] = ("engine", "leaving", "handed")
 
 
-async def check(connection: AsyncConnection, club: Club, member: StoredMember, policy: Policy) -> list[Post]:
-    """Raises what a member's latest ladder games call for. Play that was judged before does not count."""
-    decisions, now = max(policy.decisions, suspicion.DECISIONS), club.time.now()
+@dataclass(frozen=True, slots=True)
+class _Due:
+    name: str  # the member's
+    kind: Kind
+    through: int
+    why: Evidence
+
+
+async def look_at(club: Club, player: str, policy: Policy) -> None:
+    """Raises what a member's latest ladder games call for. After a crash, their next game does."""
+
+    async def raise_flags(connection: AsyncConnection) -> list[Post]:
+        news = []
+        for due in await _due(connection, club, player, policy):
+            flag = await flags.add(
+                connection, club.id, player, due.kind, club.time.now(), due.through, due.why
+            )
+            news.append(Post(club=club.key, to="moderators", message=words.news(flag, due.name)))
+        await storing(club.id, news)(connection)
+        return news
+
+    # A flag is rare and no table waits for a reader. The writer looks again, in case of a void meanwhile.
+    if await club.database.read(lambda connection: _due(connection, club, player, policy)):
+        club.outbox.send(await club.database.write(raise_flags))
+
+
+async def _due(connection: AsyncConnection, club: Club, player: str, policy: Policy) -> list[_Due]:
+    """Play that was judged before does not count."""
+    if (member := await members.get(connection, club.id, player)) is None:
+        return []
+    decisions = max(policy.decisions, suspicion.DECISIONS)
     latest = await measurements.latest(connection, member.id, decisions=decisions, games=policy.games)
-    news = []
-    for kind in _KINDS:
-        if (judged := await flags.judged_through(connection, club.id, member.external_id, kind)) is None:
-            continue
+    found = []
+    for kind, judged in (await flags.judged_through(connection, club.id, player)).items():
         games = [game for seq, game in latest if seq > judged]
         if kind == "handed":
-            results = await handed.by_one_giver(connection, member, policy, now, judged)
+            results = await handed.by_one_giver(connection, member, policy, club.time.now(), judged)
             evidence = Evidence(policy, (), (), handed=results, by_pr=False) if results else None
         elif evidence := (_engine_like if kind == "engine" else _dodging)(games, policy):
             evidence = replace(evidence, past=await _past(connection, member, evidence.run))
         if evidence:
-            through = max((seq for seq, _ in latest), default=0)
-            flag = await flags.add(connection, club.id, member.external_id, kind, now, through, evidence)
-            news.append(Post(club=club.key, to="moderators", message=words.news(flag, member.name)))
-    return news
+            found.append(_Due(member.name, kind, max((seq for seq, _ in latest), default=0), evidence))
+    return found
 
 
 def _engine_like(games: Sequence[Measurement], policy: Policy) -> Evidence | None:

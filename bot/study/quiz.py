@@ -62,5 +62,5 @@ async def learn_from(call: Call, games: list[StoredGame], study: Study) -> None:
         if game.seq in unlearnt and not (record.void or record.assisted):
             found = lessons.of(transcript, review, call.member.id)
             await call.write(
-                partial(stored_lessons.keep, member=member, game=game.seq, rated=record.rated, lessons=found)
+                partial(stored_lessons.keep, game=game.seq, rated=record.rated, taught={member: found})
             )

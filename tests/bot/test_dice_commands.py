@@ -114,7 +114,7 @@ async def test_two_opponents_get_their_own_dice_and_luck(club):
 
     async def measure(connection):
         ann = await members.get(connection, 1, "ann")
-        await measurements.add(connection, ann.id, 1, True, Measurement(game, (), luck=-0.62))
+        await measurements.add(connection, 1, True, {ann.id: Measurement(game, (), luck=-0.62)})
 
     await club.app.database.write(measure)
     ann, bo = [(await club.say("cy", f"/dice {name}")).message for name in ("ann", "bo")]

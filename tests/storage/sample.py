@@ -46,7 +46,7 @@ def filling(count=3):
             await members.enrol(connection, club, id, name, "Pawn", "seed")
         for n in range(count):
             await games.add(connection, club, 1, replace(_record(), game=f"G{n}"), (), 1.8e9 + n / 3)
-            await measurements.add(connection, ANN, n + 1, True, Measurement(f"G{n}", (0.25,)))
+            await measurements.add(connection, n + 1, True, {ANN: Measurement(f"G{n}", (0.25,))})
         await ladder.enter(connection, club, "G0", {"ann": 1, "bo": -1}, 0)
         await flags.add(connection, club, "ann", "engine", 0, 1, flags.Evidence(Policy(), (), ()))
         await blots.put(connection, ANN, Run(Puzzle(), Seal("RUN", SECRET)))

@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import Engine, event, text
+from sqlalchemy import text
 
 from engine.blots.rules import Puzzle
 from engine.blots.run import Run
@@ -12,6 +12,7 @@ from engine.dice import Seal
 from engine.refusal import Refusal
 from storage import blots, damage, erasure, flags, games, measurements, members
 from storage.database import Database
+from tests import statements
 from tests.storage import sample
 from tests.storage.sample import ANN, BO
 
@@ -99,17 +100,9 @@ async def test_bytes_that_are_no_text_and_a_page_of_garbage_are_found(tmp_path):
 async def test_erasure_takes_a_few_statements_for_many_games_and_wipes_a_damaged_one(database, url):
     await database.write(sample.filling(60))
     await truncate(database, "games.record", "id = 'G7'")
-    statements = []
-
-    def count(connection, cursor, statement, *_):
-        statements.append(statement)
-
-    event.listen(Engine, "before_cursor_execute", count)
-    try:
+    with statements.noted() as run:
         await erasure.disown_games(database, ANN, renamed)
-    finally:
-        event.remove(Engine, "before_cursor_execute", count)
-    assert 0 < len(statements) < 20
+    assert 0 < len(run) < 20
     assert await database.write(erase) == ["G7"]
     left = await database.read(lambda connection: games.latest(connection, 1, BO, 99))
     assert [game.record.names for game in left] == [{"ann": "former"}] * 59

@@ -8,7 +8,7 @@ import sys
 import threading
 
 import pytest
-from sqlalchemy import Engine, event, insert, select, text, update
+from sqlalchemy import insert, select, text, update
 
 from engine.refusal import Refusal
 from storage import clubs, migrate, outbox, schema, tables
@@ -16,6 +16,7 @@ from storage.backend import Share
 from storage.backends import postgres as backend
 from storage.backends import sqlite
 from storage.database import Database, Rejected, Unavailable
+from tests import statements
 from tests.relay import Relay
 
 
@@ -92,20 +93,11 @@ async def open_tables(database, count):
 
 
 async def test_twenty_moves_in_one_commit_take_no_more_statements_than_one(tmp_path):
-    statements = []
-
-    def count(connection, cursor, statement, *_):
-        statements.append(statement.split()[0])
-
-    event.listen(Engine, "before_cursor_execute", count)
-    try:
-        async with Database.open(f"sqlite:///{tmp_path}/club.db") as database:
-            await open_tables(database, 20)
-            statements.clear()
+    async with Database.open(f"sqlite:///{tmp_path}/club.db") as database:
+        await open_tables(database, 20)
+        with statements.noted() as run:
             await asyncio.gather(*(database.write(moving(number, 2)) for number in range(20)))
-    finally:
-        event.remove(Engine, "before_cursor_execute", count)
-    assert statements == ["BEGIN", "UPDATE", "INSERT", "INSERT", "COMMIT"]
+    assert [statement.split()[0] for statement in run] == ["BEGIN", "UPDATE", "INSERT", "INSERT", "COMMIT"]
 
 
 @pytest.mark.parametrize("stale", [False, True])
@@ -336,3 +328,18 @@ async def test_locks_are_taken_again_after_a_restart_unless_somebody_was_quicker
         async with Database.open(url, shards(1, 0)):
             with pytest.raises(Refusal, match="already running"):
                 await database.keep_shares()
+
+
+async def test_pages_of_tables_hold_each_of_a_services_tables_once(database):
+    async def fill(connection):
+        for service, key in (("test", "one"), ("other", "two"), ("test", "three")):
+            club = await clubs.found(connection, service, key)
+            for number in range(1, 151):
+                await tables.save(connection, tables.StoredTable(club.id, number, 1, key))
+
+    await database.write(fill)
+    first = await database.read(lambda connection: tables.page(connection, "test", None))
+    second = await database.read(lambda connection: tables.page(connection, "test", first[-1]))
+    assert not await database.read(lambda connection: tables.page(connection, "test", second[-1]))
+    expected = [(key, number) for key in ("one", "three") for number in range(1, 151)]
+    assert [(row.snapshot, row.number) for row in first + second] == expected

@@ -61,7 +61,7 @@ async def test_only_the_latest_holders_result_counts_and_it_is_taken_once(databa
 async def test_totals_follow_measurements_and_the_latest_are_read_past_one_page(database, ann):
     async def story(c):
         for seq in range(1, GAMES + 1):
-            await measurements.add(c, ann, seq, seq > 1, Measurement(str(seq), (0, 0.5)))
+            await measurements.add(c, seq, seq > 1, {ann: Measurement(str(seq), (0, 0.5))})
         await measurements.withdraw(c, 7)
         assert await measurements.form(c, ann, rated=True) == Form(58, 116, 58, 29)
         assert len(await measurements.latest(c, ann, decisions=10)) < 58

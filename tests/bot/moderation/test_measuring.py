@@ -6,10 +6,12 @@ import time
 from sqlalchemy import update
 
 from bot import app
+from bot.fair_play import recording
 from bot.fair_play.job_queue import QueueWorker
 from engine.analysis.evaluator import METHOD
 from storage import jobs, measurements, schema
 from storage.measurements import Measurement
+from tests import statements
 from tests.bench import big_club, measuring
 from tests.bot.moderation import games
 from tests.bot.moderation.chat import ModeratedClub, moderated_club
@@ -46,6 +48,20 @@ async def test_a_restart_takes_up_its_own_lease_at_once_and_counts_each_game_onc
         assert "Ladder games (3)" in await club.do("ann", "/stats")
 
 
+async def test_a_chouettes_measuring_is_stored_in_a_few_statements_however_many_play(url):
+    async with moderated_club(url) as club:
+        players = dict.fromkeys(("ann", "bo", "cy", "di", "ed", "flo"), games.fair)
+        await club.meet(*players)
+        await games.store(club, *games.played(players, stop=games.after_moves(4)))
+        database, here = club.app.database, await club.app.directory.club(club.club)
+        await QueueWorker(database, games.HERE, "here", club.time.now).measure_next()
+        with statements.noted() as run:
+            recorded = await database.write(lambda connection: recording.record(connection, here, 1))
+        assert set(recorded.players) == set(players)
+        assert await club.rows(schema.measurements) == 6
+        assert len(run) <= 16
+
+
 async def test_a_game_that_cannot_be_measured_holds_up_no_other(url, caplog):
     async with moderated_club(url) as club:
         await backlog(club, 3)
@@ -71,7 +87,7 @@ async def test_what_an_earlier_method_measured_is_redone_unannounced_and_counts_
         async def as_the_first_method_left_them(connection):
             for seq, id in enumerate(ids, 1):
                 await measurements.withdraw(connection, seq)
-                await measurements.add(connection, 1, seq, True, Measurement(id, (0.5,) * 3))
+                await measurements.add(connection, seq, True, {1: Measurement(id, (0.5,) * 3)})
 
         await club.app.database.write(as_the_first_method_left_them)
         assert "PR 250.0" in await club.do("ann", "/stats")

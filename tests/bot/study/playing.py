@@ -110,7 +110,7 @@ async def teach_again(club, name, id, *problems, losses=None, rated=True):
 
     async def keep(connection):
         member, game = await members.get(connection, here.id, name), await games.get(connection, id)
-        await lessons.keep(connection, member.id, game.seq, rated, Lessons(losses or Losses(), problems))
+        await lessons.keep(connection, game.seq, rated, {member.id: Lessons(losses or Losses(), problems)})
 
     await club.app.database.write(keep)
 
