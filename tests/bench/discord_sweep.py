@@ -15,18 +15,33 @@ from collections import Counter
 from functools import partial
 from unittest.mock import patch
 
+from discord import AuditLogAction
+
+from bot import app
 from bot.services.discord import permissions
+from bot.services.discord.inbound import slash
 from bot.services.discord.inbound.requests import Exchange
 from bot.services.discord.outbound.troubles import NOTICED
 from bot.services.discord.quoting import REPORT
 from bot.services.discord.service import DiscordService
 from tests.bot.discord.faults import FAULTS
+from tests.bot.discord.gateway import TOKEN, loopback_discord
 from tests.bot.discord.stage import discord_stage, labels
+from tests.bot.discord.test_moderation import ALL_FOUR
+from tests.bot.discord.test_team_chat import inside
 from tests.club import config_for
 from tests.memory_chat import until
-from tests.world import HOUR
+from tests.world import HOUR, world_for
 
 CLOCKS = {"turn_seconds": 6000, "cube_seconds": 6000, "between_games_seconds": 0, "cube_window_seconds": 0}
+_NO_STAKES = {
+    "name": "Money stakes",
+    "event_type": 1,
+    "trigger_type": 1,
+    "trigger_metadata": {"keyword_filter": ["paypal"]},
+    "actions": [{"type": 1, "metadata": {}}],
+}
+_OUTDATED = "those of an older release"
 _PATIENCE = 60  # seconds of real time, after which a step has failed
 
 
@@ -56,8 +71,8 @@ class Evening:
         await self.step(lambda: self.type(crew, f"/suggest {stage.plays()[0]}"))
         await self.step(lambda: self.type(crew, "/team good luck"))
         await self.step(lambda: self.act(stage.member(box).click(stage.turn, label="Move")))  # not theirs
-        await self.step(self.report)
-        await self.step(lambda: self.type("mod", "/resolve 1 timeout"))
+        for errand in self.errands(captain, crew):
+            await self.step(errand)
         for thread in stage.place().threads:
             stage.channel(thread)._channel.thread_metadata.archived = True
         await self.step(lambda: self.type(leaver, "/leave confirm"), lambda: leaver not in table().members)
@@ -70,13 +85,33 @@ class Evening:
             await self.step(
                 lambda m=member: self.type(m, "/leave confirm"), lambda m=member: m not in self.seated()
             )
+        await self.step(self.prune)
         await self.step(lambda: stage.skip(2 * HOUR), lambda: not table() and not stage.place())
         self.faults.mend()
         stage.patient = True
         await stage.settle()
+        await stage.skip(HOUR)
+        assert slash.synced(stage.app.inbox)["global"] != _OUTDATED
+
+    def errands(self, captain, crew):
+        """What goes on beside a game."""
+        stage = self.stage
+        yield self.restart
+        yield partial(self.report, "eve")
+        for sanction in ("timeout", "delete", "kick", "ban"):
+            yield partial(self.type, "chief", f"/resolve 1 {sanction}")
+        yield partial(self.report_by_link, "ann", "mod", stage.lobby)
+        if stage.place().team and {captain, crew} <= inside(stage, stage.team_thread):
+            yield partial(self.report_by_link, captain, crew, stage.team_thread)
+        old = stage.env.backend.create_thread(stage.lobby.id, "Old", stage.member("mod").id, broadcast=False)
+        yield partial(self.report_by_link, "ann", "mod", stage.channel(old.id))
+        yield lambda: stage.act(stage.member("mod").send(stage.lobby, "pay me by paypal"))
+        yield lambda: self.act(
+            stage.member("mod").slash(stage.lobby, "review", file=("a.mat", b"7 point match"))
+        )
 
     async def step(self, act, done=lambda: True):
-        stage, before, hits = self.stage, await self.warnings(), self.faults.hits
+        stage, before = self.stage, await self.warnings()
 
         def went_on():
             return done() and not stage.app.inbox.owes(stage.club, 1)
@@ -90,12 +125,8 @@ class Evening:
         if self.kind:
             self.faults.refuse(re.escape(self.kind), self.fault)
         await act()
-        if self.kind == "POST /interactions/callback":  # Discord itself tells the member that it failed
-            self.stalls += 1
-            self.faults.mend()
+        if self.kind == "POST /interactions/callback":  # the bot waits a little for it
             await until(lambda: all(task.done() for task in self.exchanges), _PATIENCE)
-            if self.faults.hits > hits:
-                await act()
         await until(lambda: went_on() or held_up(), _PATIENCE)
         if not went_on():
             await stage.skip(NOTICED)
@@ -138,9 +169,26 @@ class Evening:
         command, options = self.stage.parse(text)
         await self.act(self.stage.member(who).slash(self.stage.lobby, command, **options))
 
-    async def report(self):
-        message = await self.stage.member("eve").send(self.stage.lobby, "rude")
+    async def restart(self):
+        """With a new release, whose commands Discord has yet to be given."""
+        await slash.synced(self.stage.app.inbox).put("global", _OUTDATED)
+        await self.stage.restart()
+
+    async def report(self, author):
+        message = await self.stage.member(author).send(self.stage.lobby, "rude")
         await self.act(self.stage.member("ann").context_menu(self.stage.lobby, REPORT, message))
+
+    async def report_by_link(self, reporter, author, channel):
+        message = await self.stage.member(author).send(channel, "rude")
+        await self.type(reporter, f"/report {message.jump_url}")
+
+    async def prune(self):
+        """It takes a member who sits alone at another table."""
+        stage = self.stage
+        await self.type("fay", "/open")
+        stage.guild.remove_member(stage.member("fay"))
+        stage.env.backend.record_audit_log(stage.guild.id, AuditLogAction.member_prune.value)
+        await stage.settle()
 
     async def act(self, acting):
         known = len(self.exchanges)
@@ -164,7 +212,10 @@ async def evening_with(kind="", fault=""):
         async with discord_stage(config) as stage:
             evening = Evening(stage, kind, fault)
             stage.allow(permissions.PLAY | permissions.MODERATION)
+            stage.join("chief", **ALL_FOUR)
             stage.join("eve")
+            stage.join("fay")
+            stage.env.backend.create_auto_mod_rule(stage.guild.id, stage.member("chief").id, _NO_STAKES)
             await stage.settle()
             evening.faults.kinds.clear()
             with (
@@ -175,17 +226,48 @@ async def evening_with(kind="", fault=""):
     return evening
 
 
+async def log_in_with(kind="", fault=""):
+    """Returns the faults that it met. Raises unless the bot, with no clock running, waits for the mending."""
+    with tempfile.TemporaryDirectory() as folder:
+        config = config_for(folder, discord={"token": TOKEN})
+        service = DiscordService(config, world_for(config))
+        async with loopback_discord() as gateway, app.opened(config, [service], world_for(config)) as (bot,):
+            faults = gateway.strict.faults
+            if kind:
+                faults.refuse(re.escape(kind), fault)
+            running = asyncio.create_task(service.run(bot.inbox))
+            try:
+                if kind:
+                    await until(lambda: faults.hits > 1 or faults.unanswered, _PATIENCE)
+                    assert not bot.uptime.running
+                    faults.mend()
+                await until(lambda: bot.uptime.running, _PATIENCE)
+            finally:
+                running.cancel()
+                await asyncio.wait([running])
+    return faults
+
+
+async def _outcome(kind, fault, in_play):
+    if not in_play:
+        await log_in_with(kind, fault)
+        return "waits to log in"
+    evening = await evening_with(kind, fault)
+    return "not met" if not evening.faults.hits else "told" if evening.stalls else "went on"
+
+
 async def main(only=""):
     logging.disable(logging.WARNING)
     report = partial(print, file=sys.stdout, flush=True)
     sys.stdout = io.StringIO()  # each bot prints its invite links
-    kinds, outcomes = [kind for kind in (await evening_with()).faults.kinds if only in kind], Counter()
+    at_the_start = [kind for kind in (await log_in_with()).kinds if kind.startswith("GET")]
+    every = (await evening_with()).faults.kinds | dict.fromkeys(at_the_start)
+    kinds, outcomes = [kind for kind in every if only in kind], Counter()
     for kind in kinds:
         row = {}
         for fault in FAULTS:
             try:
-                evening = await evening_with(kind, fault)
-                outcome = "not met" if not evening.faults.hits else "told" if evening.stalls else "went on"
+                outcome = await _outcome(kind, fault, kind not in at_the_start)
             except Exception:
                 logging.exception("%s, refused with %s", kind, fault)
                 outcome = "FAILED"

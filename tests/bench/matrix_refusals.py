@@ -4,6 +4,7 @@ python -m tests.bench.matrix_refusals [--errors 403 silence] [--kinds upload kic
 
 A chouette of three is played in an encrypted room. While the error lasts, the game must go on or its players
 must be told why not. Once it stops, the game must go on. The first case in which either fails ends the run.
+So does a request of a kind that is not listed here.
 """
 
 import argparse
@@ -24,8 +25,10 @@ from tests.bot.matrix.clubhouse import clubhouse
 from tests.bot.matrix.person import ok
 from tests.bot.matrix.proxy import refusal
 from tests.memory_chat import until
+from tests.world import DAY, MINUTE
 
 NAMES = ("ann", "bo", "cy")
+CLOCKS = {"turn_seconds": 6000, "cube_seconds": 6000}
 ERRORS = {
     "403": lambda: refusal(403, "M_FORBIDDEN"),
     "404": lambda: refusal(404, "M_NOT_FOUND"),
@@ -128,6 +131,24 @@ class Stage:
     async def share_a_file(self):
         await self.club["mod"].share(self.club.club, "match.mat", b"7 point match", caption="!review")
 
+    async def abandon_a_room(self):
+        """A member left their direct chat long ago."""
+        club, guest = self.club, await self.guest()
+        room = await club.direct_chat(guest.id)
+        await club.say(guest.id, "!tables", room)
+        ok(await guest.client.room_leave(room))
+        await club.quiet()
+        await club.app.inbox.notes.of("unused", str, float).put(room, club.time.now() - 30 * DAY)
+        await club.time.skip(10 * MINUTE)
+
+    async def chatter_while_away(self):
+        """More than one sync holds."""
+        club = self.club
+        await club.stop_bot()
+        for _ in range(60):
+            await club["mod"].write(club.club, "hello")
+        self._starting = asyncio.create_task(club.start_bot())
+
     async def verdict(self):
         """Whether the game goes on, or its players are told why it does not."""
         club, watcher = self.club, self.club["bo"]
@@ -168,9 +189,10 @@ class Stage:
 # Each kind's requests, and what brings one about.
 IN_PLAY = {
     "sync": ("/sync", Stage.turn),
+    "history": ("/messages", Stage.chatter_while_away),
     "send": ("{club}/send/m.room", Stage.play),
-    "team send": ("{team}/send/", Stage.confer),
-    "direct send": ("{direct}/send/", Stage.ask_directly),
+    "team send": ("{team}/send/m.room", Stage.confer),
+    "direct send": ("{direct}/send/m.room", Stage.ask_directly),
     "react": ("/send/m.reaction", Stage.doubling_turn),
     "upload": ("media/v3/upload", Stage.play),
     "download": ("media/download", Stage.share_a_file),
@@ -181,14 +203,16 @@ IN_PLAY = {
     "invite": ("state/m.room.member", Stage.new_box),
     "kick": ("/kick", Stage.new_box),
     "join": ("/join/", Stage.invite_the_bot),
+    "leave": ("/leave", Stage.abandon_a_room),
     "ban": ("/ban", Stage.ban),
     "power levels": ("state/m.room.power_levels", Stage.mute),
     "query keys": ("keys/query", Stage.new_device),
     "claim keys": ("keys/claim", Stage.new_device),
     "share keys": ("sendToDevice", Stage.new_device),
 }
-# These are made at a start with no keys. Until the bot has connected no clock runs, and its log says why.
+# These are made at a start. Until the bot has connected no clock runs, and its log says why.
 AT_THE_START = {
+    "who am I": "/whoami",
     "log in": "/login",
     "alias": "/directory/",
     "upload keys": "keys/upload",
@@ -219,7 +243,8 @@ async def in_play(stage, kind, error):
 async def at_the_start(stage, kind, error):
     club, verdict = stage.club, "the bot waits"
     await club.stop_bot()
-    shutil.rmtree(club.config.keys_folder)
+    if kind != "who am I":  # which asks about the kept token
+        shutil.rmtree(club.config.keys_folder)
     with club.proxy.answering(AT_THE_START[kind], answer_with(error)):
         starting = asyncio.create_task(club.start_bot())
         await until(lambda: starting.done() or club.proxy.caught > 2)
@@ -234,12 +259,18 @@ async def at_the_start(stage, kind, error):
     return verdict
 
 
+def unlisted(requests):
+    in_any_room = [pattern.format(club="", team="", direct="") for pattern, _ in IN_PLAY.values()]
+    listed = "|".join([*in_any_room, *AT_THE_START.values()])
+    return [request for request in requests if not re.search(listed, request)]
+
+
 async def sweep(synapse, folder, kinds, errors):
     """Yields each case with its verdict."""
     for error in errors:
         (folder / error).mkdir()
         limits = {"reports_an_hour": 100}
-        how = {"proxied": True, "encrypted": True, "started": False, "limits": limits}
+        how = {"proxied": True, "encrypted": True, "started": False, "limits": limits, "clocks": CLOCKS}
         async with clubhouse(synapse, folder / error, *NAMES, **how) as club:
             club.retry = Retry(first=0.25, longest=2, patience=120 if ERRORS[error] else 24)
             await club.start_bot()
@@ -252,6 +283,7 @@ async def sweep(synapse, folder, kinds, errors):
                     failure.add_note(f"In the case: {kind}, {error}")
                     raise
                 yield kind, error, verdict
+            assert not (others := unlisted(club.proxy.passed)), f"these are never refused: {others}"
 
 
 async def main():

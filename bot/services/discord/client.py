@@ -18,7 +18,7 @@ from bot.services.discord.places import Places
 
 log = logging.getLogger(__name__)
 
-_ARCHIVE_EVERY = 600  # seconds
+_UPKEEP_EVERY = 600  # seconds
 
 # The library warns at each start that it cannot speak in voice channels.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -41,15 +41,19 @@ class Client(discord.AutoShardedClient):
         self.posts = Posts(self, clubs, self.places, self.tasks, world)
         self.down = set(shards.ids)  # the shards that hear nothing just now
         self._world, self._shards = world, shards
-        self._archiving: Alarm | None = None
+        self._upkeep: Alarm | None = None
 
     async def setup_hook(self) -> None:
         assert self.application_id
         await self.places.tidy()
-        self._archiving = self._world.time.every(_ARCHIVE_EVERY, self.posts.threads.archive_spent)
+        self._upkeep = self._world.time.every(_UPKEEP_EVERY, self._keep_up)
         if not (slash.synced(self.clubs) and self.clubs.served()):
             print(*permissions.invitations(self.application_id), sep="\n", flush=True)
-        await slash.sync(self, self.clubs)
+        self.tasks.start(slash.sync(self, self.clubs))
+
+    def _keep_up(self) -> None:
+        self.posts.threads.archive_spent()
+        self.tasks.start(slash.sync(self, self.clubs))  # if Discord has not taken them yet
 
     def server(self, club: str) -> discord.Guild | None:
         guild = self.get_guild(int(club))
@@ -59,8 +63,8 @@ class Client(discord.AutoShardedClient):
         self.tasks.start(_unless_discord_fails(work))
 
     async def close(self) -> None:
-        if self._archiving:
-            self._archiving.cancel()
+        if self._upkeep:
+            self._upkeep.cancel()
         await self.tasks.stop()  # before the database closes
         await super().close()
 

@@ -23,6 +23,7 @@ class Code(IntEnum):
     UNKNOWN_CHANNEL = 10003
     UNKNOWN_MEMBER = 10007
     UNKNOWN_USER = 10013
+    UNKNOWN_INTERACTION = 10062
     TOO_LARGE = 40005
     ARCHIVED = 50083
     TWO_FACTOR = 60003
@@ -54,6 +55,11 @@ _MENDS: dict[int, str] = {
 def is_refusal(error: BaseException) -> bool:
     """Whether Discord meant it, so that asking again at once is no use."""
     return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+
+
+def is_too_late(error: BaseException) -> bool:
+    """Whether an interaction came so late that its member has already seen it fail."""
+    return isinstance(error, discord.HTTPException) and error.code == Code.UNKNOWN_INTERACTION
 
 
 def explained(error: BaseException) -> str:

@@ -8,7 +8,7 @@ import discord
 from bot.chat.clubs import Clubs
 from bot.chat.requests import Member, Quoted
 from bot.chat.settings import Settings
-from bot.services.discord import permissions
+from bot.services.discord import errors, permissions
 from bot.services.discord.outbound import markup
 from engine.refusal import Refusal
 
@@ -47,10 +47,11 @@ async def fetch(guild: discord.Guild, link: str, reader: Member, settings: Setti
 
 async def caught(clubs: Clubs, hit: discord.AutoModAction, now: float) -> None:
     club = str(hit.guild_id)
-    rule = "a rule"
-    with contextlib.suppress(discord.HTTPException):
+    rule, user = "a rule", None
+    async with errors.best_effort("asking for an AutoMod rule's name"):
         rule = (await hit.fetch_rule()).name
-    user = await permissions.find_member(hit.guild, hit.user_id)
+    async with errors.best_effort("asking whom AutoMod caught"):
+        user = await permissions.find_member(hit.guild, hit.user_id)
     unknown = Member(str(hit.user_id), str(hit.user_id))
     author = permissions.as_member(user, clubs.settings(club)) if user else unknown
     matched = f", for “{hit.matched_keyword}”" if hit.matched_keyword else ""

@@ -6,7 +6,7 @@ import re
 from unittest.mock import patch
 
 from simcord.backend.errors import BackendError
-from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
+from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter, _raise_for
 
 FAULTS = {
     "403": (403, 50013, "Missing Permissions"),
@@ -54,10 +54,22 @@ class Faults:
     def applied(self):
         with contextlib.ExitStack() as stack:
             for transport in (FakeHTTPClient, FakeWebhookAdapter):
-                stack.enter_context(patch.object(transport, "request", self._may_hang(transport.request)))
+                stack.enter_context(patch.object(transport, "request", self.may_hang(transport.request)))
+            download = self.may_hang(self._may_fail(FakeHTTPClient.get_from_cdn))
+            stack.enter_context(patch.object(FakeHTTPClient, "get_from_cdn", download))
             yield
 
-    def _may_hang(self, request):
+    def _may_fail(self, download):
+        async def failing(client, url):
+            try:
+                self.check(client.backend, "GET", "/attachment", None, None)
+            except BackendError as error:
+                _raise_for(error)
+            return await download(client, url)
+
+        return failing
+
+    def may_hang(self, request):
         async def hanging(*args, **options):
             try:
                 return await request(*args, **options)

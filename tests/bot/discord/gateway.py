@@ -81,10 +81,12 @@ def _json(body, status=200):
 @contextlib.asynccontextmanager
 async def loopback_discord():
     gateway, application = Gateway(), web.Application()
-    application.add_routes([web.get("/", gateway.talk), web.route("*", "/api/{path:.*}", gateway.answer)])
+    gateway.strict = Strict()
+    answer = gateway.strict.faults.may_hang(gateway.answer)
+    application.add_routes([web.get("/", gateway.talk), web.route("*", "/api/{path:.*}", answer)])
     async with test_utils.TestServer(application, host="127.0.0.1") as server:
         with (
-            Strict().applied() as gateway.strict,
+            gateway.strict.applied(),
             patch.object(discord.http.Route, "BASE", f"http://127.0.0.1:{server.port}/api"),
             patch.object(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://127.0.0.1:{server.port}/")),
         ):

@@ -151,3 +151,21 @@ async def test_a_tombstone_that_points_at_another_clubs_room_takes_nothing_from_
     await club["ann"].write(other, "!tables")
     await club["ann"].sees("No table is open", other)
     assert "ours" not in await club["ann"].read(other)
+
+
+async def test_a_room_whose_past_cannot_be_read_is_asked_to_type_again(found):
+    club = await found("ann", proxied=True)
+    await club.stop_bot()
+    await club["ann"].write(club.club, "!open")
+    for _ in range(60):
+        await club["mod"].write(club.club, "hello")
+
+    async def forbidden(request):
+        return refusal(403, "M_FORBIDDEN")
+
+    with club.proxy.answering("/messages", forbidden):
+        await club.start_bot()
+        await club["ann"].sees("type it again")
+        assert not club.table()
+        await club.say("ann", "!open")
+        assert club.table()

@@ -1,5 +1,6 @@
 """What members do: slash commands, presses, forms and the message menu, each turned into a request."""
 
+import asyncio
 import contextlib
 import logging
 from collections.abc import Mapping
@@ -24,10 +25,12 @@ from bot.services.discord.outbound.choices import Press
 from bot.services.discord.outbound.pages import Page, pages
 from bot.services.discord.outbound.posts import Posts
 from bot.services.discord.places import Places
+from engine.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
 _FAILED = "My answer did not get through. See whether it was done, and if not, try again."
+_PATIENCE_FOR_A_FILE = 15  # seconds
 
 
 class Exchange:
@@ -57,16 +60,18 @@ class Exchange:
         )
 
     async def run(self) -> None:
-        """If Discord will not take the first answer, the member sees a failure, so nothing is carried out."""
         try:
             await self._run()
         except Exception as error:
             log.warning("An interaction failed: %r", error, exc_info=not isinstance(error, errors.FAILURES))
-            if self._interaction.response.is_done():
-                with contextlib.suppress(*errors.FAILURES):
-                    await self._answer.give([Page(_FAILED)], beside=True)
+            if errors.is_too_late(error):
+                return
+            with contextlib.suppress(*errors.FAILURES):
+                await self._answer.give([Page(_FAILED)], beside=True)
         finally:
             self._answer.finished.set()
+        if not self._answer.begun and self._interaction.type is not InteractionType.autocomplete:
+            self._posts.troubles.unanswered(self._request, self._interaction.channel_id or 0)
 
     async def _run(self) -> None:
         match self._interaction.type:
@@ -87,7 +92,7 @@ class Exchange:
         await self._answer.think(public=bool(command and command.public))
         files = self._data.get("resolved", {}).get("attachments", {}).values()
         file = next((discord.Attachment(data=f, state=self._interaction._state) for f in files), None)
-        upload = Upload(file.filename, file.size, file.read) if file else None
+        upload = Upload(file.filename, file.size, partial(_download, file)) if file else None
         args = slash.arguments(command, self._data) if command else {}
         await self._carry_out(replace(self._request, args=args, upload=upload))
 
@@ -132,7 +137,7 @@ class Exchange:
 
     async def _acknowledge(self, request: Request, *, in_place: bool) -> None:
         await self._answer.acknowledge(in_place=in_place)
-        if request.table:
+        if request.table and self._answer.begun:
             self._posts.turns.pressed((request.club, request.table), self._interaction)
 
     async def _ask(self, press: Press) -> None:
@@ -148,7 +153,8 @@ class Exchange:
             self._posts.turns.when_rolled((request.club, table.number), table.mover, then)
 
     async def _carry_out(self, request: Request, *, turns_page: bool = False) -> None:
-        self._posts.askers.note(request.club, request.member.id, self._answer)
+        if self._answer.begun:
+            self._posts.askers.note(request.club, request.member.id, self._answer)
         if request.member.moderator:
             self._posts.moderators.met(request.club, self._interaction.user.id)
         await self._replies.carry_out(request, turns_page=turns_page)
@@ -159,6 +165,14 @@ class Exchange:
         items = (item for row in rows if isinstance(row, discord.ActionRow) for item in row.children)
         pressed = (item for item in items if item.custom_id == self._data["custom_id"])
         return next((item.label or "" for item in pressed if isinstance(item, discord.Button)), "")
+
+
+async def _download(file: discord.Attachment) -> bytes:
+    try:
+        async with asyncio.timeout(_PATIENCE_FOR_A_FILE):
+            return await file.read()
+    except errors.FAILURES:
+        raise Refusal("Discord did not hand that file over. Attach it again.") from None
 
 
 async def turn_away(interaction: discord.Interaction) -> None:

@@ -18,6 +18,7 @@ from bot.chat.notes import Noted
 from bot.chat.requests import Request
 from bot.commands import Command
 from bot.commands.arguments import MAX_TYPED, Argument
+from bot.services.discord import errors
 from bot.services.discord.quoting import REPORT
 
 log = logging.getLogger(__name__)
@@ -54,13 +55,8 @@ async def sync(client: discord.Client, clubs: Clubs) -> None:
     if synced(clubs).get("global") != digest:
         try:
             await client.http.bulk_upsert_global_commands(client.application_id, payload)
-        except discord.HTTPException as error:
-            if error.status >= 500:
-                raise  # and the log-in is tried again
-            log.error(
-                "Discord refused the list of commands, so it keeps its old one until the next start: %s",
-                error,
-            )
+        except errors.FAILURES as error:
+            log.error("Discord refused the list of commands, which will be offered again: %r", error)
         else:
             await synced(clubs).put("global", digest)
 

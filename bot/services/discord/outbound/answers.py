@@ -1,7 +1,8 @@
 """Answering one interaction: at once, to the right eyes, and with nothing left over."""
 
 import asyncio
-from collections.abc import Sequence
+import logging
+from collections.abc import Awaitable, Sequence
 from functools import partial
 
 import discord
@@ -13,7 +14,10 @@ from bot.services.discord.outbound import markup
 from bot.services.discord.outbound.chores import Chores
 from bot.services.discord.outbound.pages import Page
 
+log = logging.getLogger(__name__)
+
 _PATIENCE = 30  # seconds, enough to upload a replay
+_PATIENCE_TO_BEGIN = 5
 
 
 class Answer:
@@ -28,16 +32,21 @@ class Answer:
         self._added: discord.WebhookMessage | None = None
 
     async def think(self, *, public: bool) -> None:
-        await self.interaction.response.defer(ephemeral=not public, thinking=True)
+        await _begin(self.interaction.response.defer(ephemeral=not public, thinking=True))
         self._held_public, self._thinking = public, True
 
     async def acknowledge(self, *, in_place: bool) -> None:
         """For a press, which needs no sign that it is being dealt with."""
         interaction, message = self.interaction, self.interaction.message
-        await interaction.response.defer()
+        await _begin(interaction.response.defer())
         asker = message.interaction_metadata.user if message and message.interaction_metadata else None
         if in_place and message and (message.flags.ephemeral or asker == interaction.user):
             self._held_public = not message.flags.ephemeral
+
+    @property
+    def begun(self) -> bool:
+        """If Discord would not take its beginning, nothing can be added to it."""
+        return self.interaction.response.is_done()
 
     @property
     def on_a_private_message(self) -> bool:
@@ -50,6 +59,8 @@ class Answer:
 
     async def give(self, pages: Sequence[Page], *, public: bool = False, beside: bool = False) -> None:
         """`beside` leaves the pressed message as it is, as a refusal should."""
+        if not self.begun:
+            return
         interaction, rest = self.interaction, list(pages)
         if self._held_public == public and (self._thinking or not beside):
             rest = rest[1:] if await self._replace_with(rest[0]) else rest
@@ -68,6 +79,8 @@ class Answer:
 
     async def withdraw(self) -> None:
         """There is nothing to say: the table speaks for itself. A private message has done its work."""
+        if not self.begun:
+            return
         if self._thinking:
             await self._stop_thinking()
         elif self.on_a_private_message:
@@ -100,6 +113,17 @@ class Answer:
         # Until it has been edited, a follow-up would take its place, and be as public as it is.
         await self.interaction.edit_original_response(content="…")
         await self.interaction.delete_original_response()
+
+
+async def _begin(deferring: Awaitable[object]) -> None:
+    """The command counts even if this fails, since a clock may be running, unless it came too late."""
+    try:
+        async with asyncio.timeout(_PATIENCE_TO_BEGIN):
+            await deferring
+    except errors.FAILURES as error:
+        if errors.is_too_late(error):
+            raise
+        log.warning("Discord would not take the answer to an interaction: %r", error)
 
 
 class Askers:

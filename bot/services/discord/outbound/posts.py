@@ -38,18 +38,18 @@ class Posts:
         self.moderators = Moderators(clubs, sender, self.askers)
         self._tables = Tables(places, sender, self.threads, Cards(places, chores), self.turns, time)
         self._teams = Teams(places, sender, self.threads, self.askers, chores)
-        self._troubles = Troubles(client, clubs, places, sender, self.askers, chores, time)
+        self.troubles = Troubles(client, clubs, places, sender, self.askers, chores, time)
 
     async def deliver(self, guild: discord.Guild, post: Post, left: float | None) -> discord.Message | None:
         if (table := post.table) is None:
             return await self._deliver(guild, post, left)
-        self._troubles.trying(post, table)
+        self.troubles.trying(post, table)
         try:
             sent = await self._deliver(guild, post, left)
         except Hindered as hindrance:
-            self._troubles.tell(post, table, str(hindrance))
+            self.troubles.tell(post, table, str(hindrance))
             raise
-        self._troubles.over(post, table)
+        self.troubles.over(post, table)
         return sent
 
     async def _deliver(self, guild: discord.Guild, post: Post, left: float | None) -> discord.Message | None:

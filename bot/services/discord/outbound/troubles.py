@@ -1,4 +1,4 @@
-"""Telling a table's players that its posts are not getting through, by whatever way is still open."""
+"""Telling players that posts or answers are not getting through, by whatever way is still open."""
 
 import contextlib
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from bot.chat.clubs import Clubs
 from bot.chat.message import Line, Span, line, listed, prose, said
 from bot.chat.notes import TableKey
 from bot.chat.posts import Post
+from bot.chat.requests import Request
 from bot.chat.service import Hindered
 from bot.chat.view import TableView
 from bot.runtime.time import Alarm, Time
@@ -21,6 +22,12 @@ from bot.services.discord.places import Places
 
 NOTICED = 15  # seconds that a post may take before its players wonder
 _NOTICED_IF_SLOW = 900
+_SAID_AGAIN = 600  # seconds
+# It names nobody, since the command may have been a report.
+_NO_ANSWERS = (
+    "Discord is not taking my answers to commands and buttons just now. They still count, whatever Discord"
+    " says. To move, type it: `/move 13/8 6/5`."
+)
 
 
 @dataclass
@@ -34,6 +41,7 @@ class Troubles:
     _time: Time
     _alarms: dict[TableKey, Alarm] = field(default_factory=dict)
     _told: dict[TableKey, str] = field(default_factory=dict)
+    _warned: dict[int, float] = field(default_factory=dict)  # when each channel last read _NO_ANSWERS
 
     def trying(self, post: Post, table: TableView) -> None:
         """Errors that may pass by themselves, and silence, are told only once they have lasted."""
@@ -58,6 +66,21 @@ class Troubles:
             return  # a bot that is at its rate limit must not add to the queue
         what = f"telling table {table.number} in server {post.club} why it waits"
         self._chores.do(what, partial(self._announce, post, table, words))
+
+    def unanswered(self, request: Request, where: int) -> None:
+        """Discord would not take the answer to a request that was made in that channel or thread."""
+        now, channel = self._time.steady(), self._client.get_channel(int(request.channel))
+        self._warned = {id: then for id, then in self._warned.items() if now < then + _SAID_AGAIN}
+        if where in self._warned or not isinstance(channel, discord.TextChannel):
+            return
+        self._warned[where] = now
+        notice = Post(club=request.club, to="lobby", message=said(_NO_ANSWERS), key=f"unanswered at {now}")
+
+        async def warn() -> None:
+            with contextlib.suppress(Hindered):
+                await self._sender.send(channel, where, notice)
+
+        self._chores.do(f"telling channel {where} that answers are refused", warn)
 
     def _late(self, post: Post, table: TableView) -> None:
         if not self._clubs.owes(post.club, table.number):

@@ -29,7 +29,8 @@ class Listener:
     def __init__(self, places: Places, upgrades: Upgrades, answers: Answers, tasks: Tasks) -> None:
         self._places, self._account, self._clubs = places, places.account, places.clubs
         self._upgrades, self._answers, self._tasks = upgrades, answers, tasks
-        self._timeline, self._requests = Timeline(places.account, self._begins), Requests(places, answers)
+        self._timeline = Timeline(places.account, self._begins, answers.warn_of_a_gap)
+        self._requests = Requests(places, answers)
         self._lanes, self._caught_up = Lanes(), False
         self._moved_on = asyncio.Event()  # set when the events after the cursor have been put in their lanes
         self._batches: deque[tuple[str, set[str]]] = deque()  # a cursor, and the unfinished events before it

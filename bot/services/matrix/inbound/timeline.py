@@ -23,10 +23,15 @@ class _Waiting(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, account: Account, begins: Callable[[str], str | None]) -> None:
-        """`begins` names the bot's membership from which a room's events count, or None if none do."""
+    def __init__(
+        self, account: Account, begins: Callable[[str], str | None], missed: Callable[[str], None]
+    ) -> None:
+        """`begins` names the bot's membership from which a room's events count, or None if none do.
+
+        `missed` hears of a room whose events the homeserver would not all hand over.
+        """
         self.cursor = ""
-        self._account, self._begins = account, begins
+        self._account, self._begins, self._missed = account, begins, missed
         self._keyless: list[_Waiting] = []
         self._filter = sync_filter(_PAGE)
 
@@ -97,7 +102,8 @@ class Timeline:
             where = path("rooms", room, "messages", dir="b", to=stop, limit=2 * _PAGE, **{"from": earlier})
             try:
                 page = await self._account.server.get(where)
-            except Denied:  # the bot has been removed since
+            except Denied:  # the other rooms do not wait for this one
+                self._missed(room)
                 break
             events[:0] = [
                 Event.of(room, source, self._account.time.steady()) for source in reversed(page["chunk"])

@@ -70,6 +70,10 @@ class Answers:
             if any(view.game and not view.slow for view in places.clubs.tables(club)):
                 self._messages.remark(places.latest(club), [words], uuid.uuid4().hex, {})
 
+    def warn_of_a_gap(self, room: str) -> None:
+        words = line("I could not read all that was said here. If a command got no answer, type it again.")
+        self._messages.remark(room, [words], uuid.uuid4().hex, {})
+
     async def hush(self, address: Address) -> bool:
         """Removes a command that others should not see, if the bot can."""
         try:
