@@ -33,7 +33,7 @@ from tests.club import config_for
 from tests.memory_chat import until
 from tests.world import HOUR, world_for
 
-CLOCKS = {"turn_seconds": 6000, "cube_seconds": 6000, "between_games_seconds": 0, "cube_window_seconds": 0}
+CLOCKS = {"turn_seconds": 6000, "cube_seconds": 6000, "between_games_seconds": 0, "cube_window_seconds": 5}
 _NO_STAKES = {
     "name": "Money stakes",
     "event_type": 1,
@@ -41,6 +41,7 @@ _NO_STAKES = {
     "trigger_metadata": {"keyword_filter": ["paypal"]},
     "actions": [{"type": 1, "metadata": {}}],
 }
+_FIRST_ANSWER = "POST /interactions/callback"
 _OUTDATED = "those of an older release"
 _PATIENCE = 60  # seconds of real time, after which a step has failed
 
@@ -63,9 +64,8 @@ class Evening:
             )
         await self.step(lambda: self.type("ann", "/start"), lambda: table().game)
         game, (box, captain, crew, leaver) = table().game, table().order
-        await self.turn(self.press_on)
-        await self.turn(self.press_on)
-        await self.turn(self.press_on)
+        for _ in range(5):  # each side rolls and moves
+            await self.turn(self.press_on)
         while (table().mover, table().waiting[0].kind) != (captain, "move"):
             await self.turn(self.type_on)
         await self.step(lambda: self.type(crew, f"/suggest {stage.plays()[0]}"))
@@ -75,6 +75,7 @@ class Evening:
             await self.step(errand)
         for thread in stage.place().threads:
             stage.channel(thread)._channel.thread_metadata.archived = True
+        await self.step(self.lose_the_thread)
         await self.step(lambda: self.type(leaver, "/leave confirm"), lambda: leaver not in table().members)
         while (table().mover, table().waiting[0].kind) != (box, "roll"):
             await self.turn(self.type_on)
@@ -86,6 +87,8 @@ class Evening:
                 lambda m=member: self.type(m, "/leave confirm"), lambda m=member: m not in self.seated()
             )
         await self.step(self.prune)
+        if self.kind == _FIRST_ANSWER:
+            assert "They still count" in await stage.seen(box)
         await self.step(lambda: stage.skip(2 * HOUR), lambda: not table() and not stage.place())
         self.faults.mend()
         stage.patient = True
@@ -125,7 +128,7 @@ class Evening:
         if self.kind:
             self.faults.refuse(re.escape(self.kind), self.fault)
         await act()
-        if self.kind == "POST /interactions/callback":  # the bot waits a little for it
+        if self.kind == _FIRST_ANSWER:  # the bot waits a little for it
             await until(lambda: all(task.done() for task in self.exchanges), _PATIENCE)
         await until(lambda: went_on() or held_up(), _PATIENCE)
         if not went_on():
@@ -147,6 +150,8 @@ class Evening:
     async def turn(self, act):
         wait = self.stage.table().waiting[0]
         await self.step(act, lambda: self.stage.table().waiting[0] != wait)
+        while (wait := self.stage.table().waiting[0]).kind == "window":
+            await self.step(lambda: self.stage.skip(5), lambda w=wait: self.stage.table().waiting[0] != w)
 
     async def type_on(self):
         wait = self.stage.table().waiting[0]
@@ -181,6 +186,11 @@ class Evening:
     async def report_by_link(self, reporter, author, channel):
         message = await self.stage.member(author).send(channel, "rude")
         await self.type(reporter, f"/report {message.jump_url}")
+
+    async def lose_the_thread(self):
+        if self.stage.thread.id != self.stage.lobby.id:
+            self.stage.env.backend.delete_channel(self.stage.thread.id)
+            await self.stage.settle()
 
     async def prune(self):
         """It takes a member who sits alone at another table."""

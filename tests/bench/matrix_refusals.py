@@ -135,7 +135,7 @@ class Stage:
         """A member left their direct chat long ago."""
         club, guest = self.club, await self.guest()
         room = await club.direct_chat(guest.id)
-        await club.say(guest.id, "!tables", room)
+        await until(lambda: room in club.rooms_of_the_bot())
         ok(await guest.client.room_leave(room))
         await club.quiet()
         await club.app.inbox.notes.of("unused", str, float).put(room, club.time.now() - 30 * DAY)

@@ -135,3 +135,6 @@ async def test_a_list_of_commands_that_discord_refuses_stops_no_game(config, cap
         await stage.restart()
         await stage.say(stage.table().mover, f"/move {stage.plays()[0]}")
         assert "played" in stage.turn.content and "refused the list of commands" in caplog.text
+        stage.strict.faults.mend()
+        await stage.skip(600)
+        assert slash.synced(stage.app.inbox)["global"] != "those of an older release"

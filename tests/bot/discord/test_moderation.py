@@ -180,7 +180,7 @@ async def test_one_who_was_let_back_in_while_the_bot_was_away_can_play(stage):
     assert list(stage.table().members) == [stage.ids["ann"]]
 
 
-async def test_an_automod_hit_is_one_report(stage, office):
+async def trip_automod(stage, office):
     alert = {"type": 2, "metadata": {"channel_id": str(office.id)}}
     rule = {
         "name": "Money stakes",
@@ -192,6 +192,17 @@ async def test_an_automod_hit_is_one_report(stage, office):
     stage.env.backend.create_auto_mod_rule(stage.guild.id, stage.member("chief").id, rule)
     await stage.act(stage.member("bo").send(stage.lobby, "pay me by paypal"))
     (news,) = stage.messages(office)
+    return news
+
+
+async def test_an_automod_hit_is_reported_though_its_rule_and_member_cannot_be_looked_up(stage, office):
+    stage.strict.faults.refuse("GET /guilds/.*", "500")
+    news = await trip_automod(stage, office)
+    assert all(words in shown(news) for words in (stage.ids["bo"], "paypal", "AutoMod: a rule"))
+
+
+async def test_an_automod_hit_is_one_report(stage, office):
+    news = await trip_automod(stage, office)
     assert all(words in shown(news) for words in ("Bo", "paypal", "AutoMod: Money stakes"))
     assert "nothing to delete" in (await stage.insist("chief", news, "Delete Bo's message")).content
 

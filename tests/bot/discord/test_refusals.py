@@ -142,3 +142,20 @@ async def test_automods_timeouts_and_a_prune_count_in_the_club(stage):
     await stage.settle()
     assert "timed out" in await status(stage, "Bo")
     assert list(stage.table().members) == [stage.ids["ann"], stage.ids["bo"]]
+
+
+async def test_a_command_counts_though_its_answer_is_refused_and_the_channel_is_told_once(stage):
+    stage.strict.faults.refuse("POST /interactions/callback", "500")
+    stage.answers_arrive = stage.patient = False
+    for who in ("ann", "bo"):
+        await stage.act(stage.member(who).slash(stage.lobby, "sit"))
+        await until(lambda who=who: stage.table() and stage.ids[who] in stage.table().members)
+    stage.patient = True
+    await stage.settle()
+    (notice,) = (each.content for each in stage.messages(stage.lobby) if "They still count" in each.content)
+    assert "Ann" not in notice and "<@" not in notice
+
+
+async def test_a_file_that_discord_does_not_hand_over_is_asked_for_again(stage):
+    stage.strict.faults.refuse("GET /attachment", "404")
+    assert "Attach it again" in (await stage.slash("ann", "review", file=("a.mat", b"7 point match"))).content
