@@ -63,8 +63,8 @@ class Backend(ABC):
     async def read(self, job: Job[T]) -> T: ...
 
     @abstractmethod
-    async def write(self, job: Job[T]) -> T:
-        """In one transaction, and never two at once."""
+    async def write(self, job: Job[T], *, gather: bool) -> T:
+        """In one transaction, and never two at once. `gather` allows what `storage.gathering` describes."""
 
     async def committed(self) -> bool:
         """Whether the last transaction was stored all the same, although its COMMIT failed."""

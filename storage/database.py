@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from storage import backends, gathering
+from storage import backends
 from storage.backend import Backend, Job, Rejected, Share, Unavailable, as_unavailable
 from storage.backends import ownership
 
@@ -77,7 +77,7 @@ class Database:
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
-            await self._commit(batch, gather=len(batch) > 1)
+            await self._commit(batch, gather=True)
 
     async def _commit(self, batch: list[_Waiting], *, gather: bool) -> None:
         results: list[Any] = []
@@ -85,19 +85,18 @@ class Database:
 
         async def together(connection: AsyncConnection) -> None:
             nonlocal culprit
-            async with gathering.gathered(connection) if gather else contextlib.nullcontext():
-                for culprit in batch:
-                    results.append(await culprit[0](connection))
+            for culprit in batch:
+                results.append(await culprit[0](connection))
             culprit = None
 
         try:
             with self._watched():
-                await self._backend.write(together)
+                await self._backend.write(together, gather=gather)
         except Exception as error:
+            if gather and isinstance(error, Rejected):
+                await self._commit(batch, gather=False)
+                return
             if culprit and type(error) is not Unavailable:
-                if gather:
-                    await self._commit(batch, gather=False)
-                    return
                 # One job's fault is its own: the others go round again.
                 _fail([culprit], error)
                 self._waiting[:0] = [waiting for waiting in batch if waiting is not culprit]

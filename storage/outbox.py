@@ -31,7 +31,7 @@ async def owed(connection: AsyncConnection, service: str) -> dict[int, str]:
 
 
 async def settle(connection: AsyncConnection, keys: Sequence[str]) -> None:
-    await connection.execute(_SETTLE, [{"sent": key} for key in keys])
+    await gathering.write(connection, _SETTLE, [{"sent": key} for key in keys])
 
 
 async def claim(connection: AsyncConnection, service: str, request: str, at: float) -> None:

@@ -83,7 +83,7 @@ class Postgres(Backend):
         async with asyncio.timeout(PATIENCE), self._engine.connect() as connection:
             return await job(connection)
 
-    async def write(self, job: Job[T]) -> T:
+    async def write(self, job: Job[T], *, gather: bool) -> T:
         self._marks += 1
         async with asyncio.timeout(PATIENCE), self._engine.begin() as connection:
             await connection.execute(_MARK, {"service": _WRITERS, "key": self._me, "value": str(self._marks)})

@@ -12,7 +12,7 @@ from sqlalchemy import URL, AsyncAdaptedQueuePool, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.refusal import Refusal
-from storage import migrate
+from storage import gathering, migrate
 from storage.backend import Backend, Job, Share
 from storage.backends import sqlite_driver, sqlite_files
 
@@ -67,12 +67,13 @@ class SQLite(Backend):
         reading.add_done_callback(self._forget)
         return await asyncio.shield(reading)
 
-    async def write(self, job: Job[T]) -> T:
+    async def write(self, job: Job[T], *, gather: bool) -> T:
         writer = self._writer = self._writer or await self._unpooled.connect()
+        driver = sqlite_driver.under(writer)
         try:
-            # A deferred transaction that reads and then writes can lose another's update.
-            await writer.exec_driver_sql("BEGIN IMMEDIATE")
-            result = await job(writer)
+            driver.begin()
+            with gathering.gathered(writer, driver.hold if gather else None):
+                result = await job(writer)
             # After its own commit() has failed, SQLAlchemy would not pass a rollback on to SQLite.
             await writer.exec_driver_sql("COMMIT")
         except BaseException:

@@ -1,15 +1,24 @@
-"""SQLAlchemy's async engine on aiosqlite, with one visit to the connection's thread for each statement.
+"""SQLAlchemy's async engine on aiosqlite, with few visits to the connection's thread.
 
-Left alone, it makes separate visits to open a cursor, execute, fetch and close. On a busy event loop each
-visit waits its turn, and every table waits for the commit that they add up to.
+Left alone, it makes separate visits to open a cursor, execute, fetch and close. Each wakes the thread and
+then waits its turn on the event loop, and every table waits for the commit that they add up to. Here a
+statement is one visit, and what has been held back goes along with it.
 """
 
+import functools
 import sqlite3
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import aiosqlite
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.dialects.sqlite import dialect
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.sql.dml import UpdateBase
+
+from storage.backend import Rejected
+from storage.gathering import Rows
+
+_Work = Callable[[sqlite3.Connection], object]
 
 
 def connect(address: str, patience: float = 5) -> sqlite3.Connection:
@@ -24,28 +33,54 @@ def engine(connect: Callable[[], sqlite3.Connection], **pooling: Any) -> AsyncEn
     """`connect` is called in each connection's own thread."""
     return create_async_engine(
         "sqlite+aiosqlite://",
-        async_creator=lambda: _Connection(connect),
+        async_creator=lambda: Connection(connect),
         hide_parameters=True,  # errors would otherwise print live seeds
         **pooling,
     )
 
 
-class _Connection(aiosqlite.Connection):
+def under(connection: AsyncConnection) -> "Connection":
+    assert connection.sync_connection
+    driver = connection.sync_connection.connection.driver_connection
+    assert isinstance(driver, Connection)
+    return driver
+
+
+class Connection(aiosqlite.Connection):
     def __init__(self, connect: Callable[[], sqlite3.Connection]) -> None:
         super().__init__(connect, iter_chunk_size=64)
         self._thread.daemon = True  # as SQLAlchemy makes its own: no open connection keeps the process alive
+        self._held: list[_Work] = []
 
     def cursor(self) -> "_Cursor":  # type: ignore[override]
         return _Cursor(self)
 
-    async def visit(self, work: Callable[[sqlite3.Connection], None]) -> None:
-        await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+    def begin(self) -> None:
+        """A deferred transaction that reads and then writes could lose another's update."""
+        self._held = [lambda sqlite: sqlite.execute("BEGIN IMMEDIATE")]
+
+    def hold(self, statement: UpdateBase, rows: Rows) -> None:
+        self._held.append(functools.partial(_write, _sql(statement, *rows[0]), rows))
+
+    async def visit(self, work: _Work) -> None:
+        works, self._held = [*self._held, work], []
+        await self._execute(lambda: [each(self._conn) for each in works])  # type: ignore[no-untyped-call]
+
+
+@functools.cache
+def _sql(statement: UpdateBase, *names: str) -> str:
+    return str(statement.compile(dialect=dialect(paramstyle="named"), column_keys=names))
+
+
+def _write(sql: str, rows: Rows, sqlite: sqlite3.Connection) -> None:
+    if sqlite.executemany(sql, rows).rowcount != len(rows):
+        raise Rejected("a row was changed by someone else")
 
 
 class _Cursor:
     """A statement's whole result. Nothing stays open in SQLite, so a cancelled caller leaves no lock."""
 
-    def __init__(self, connection: _Connection) -> None:
+    def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._rows: list[Any] = []
         self.description: Any = None

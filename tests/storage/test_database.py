@@ -92,12 +92,13 @@ async def open_tables(database, count):
     await asyncio.gather(*(database.write(moving(number, 1)) for number in range(count)))
 
 
-async def test_twenty_moves_in_one_commit_take_no_more_statements_than_one(tmp_path):
+async def test_twenty_moves_in_one_commit_take_one_visit_to_sqlites_thread(tmp_path):
     async with Database.open(f"sqlite:///{tmp_path}/club.db") as database:
         await open_tables(database, 20)
         with statements.noted() as run:
             await asyncio.gather(*(database.write(moving(number, 2)) for number in range(20)))
-    assert [statement.split()[0] for statement in run] == ["BEGIN", "UPDATE", "INSERT", "INSERT", "COMMIT"]
+        assert run == ["COMMIT"]
+        assert len(await database.read(owed)) == 80
 
 
 @pytest.mark.parametrize("stale", [False, True])
