@@ -118,7 +118,7 @@ class Stage:
         guest = await self.guest()
         said = await guest.write(self.club.club, guest.id)
         await self.send("mod", f"!report {links.to(self.club.club, said)}", self.direct["mod"])
-        listed = (await self.club["mod"].sees(guest.id, self.direct["mod"]))["content"]["body"]
+        listed = (await self.club["mod"].sees(guest.id, sender=self.club.bot))["content"]["body"]
         number = re.search(r"[Rr]eport #?(\d+)", listed)[1]
         await self.send("mod", f"!resolve {number} {kind}", self.direct["mod"])
 
