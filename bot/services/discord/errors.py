@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from enum import IntEnum
 
 import aiohttp
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)  # silence is a TimeoutError, and so the last
 UNANSWERED = "Discord is failing or slow to answer. I keep trying, and play goes on as soon as it does."
-_BRIEFLY = 3  # seconds
+_BRIEFLY, _FOR_A_COMMAND = 3, 10  # seconds
 
 
 class Code(IntEnum):
@@ -82,11 +82,12 @@ async def best_effort(what: str) -> AsyncIterator[None]:
         log.warning("Discord: %s failed, and is left out: %r", what, error)
 
 
-@contextlib.contextmanager
-def as_refusal() -> Iterator[None]:
-    """For what a command asks of Discord, whose asker is there to try again."""
+@contextlib.asynccontextmanager
+async def as_refusal() -> AsyncIterator[None]:
+    """For what a command asks of Discord. Its asker is there to try again, and their moves wait behind it."""
     try:
-        yield
+        async with asyncio.timeout(_FOR_A_COMMAND):
+            yield
     except FAILURES as error:
         raise Refusal(
             explained(error) if is_refusal(error) else "Discord is failing. Try again shortly."

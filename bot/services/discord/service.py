@@ -118,7 +118,7 @@ class DiscordService(Service):
         if not private and text in self._client.clubs.settings(club).channels:
             return text  # it is being taken away, perhaps because it is no longer fit
         channel = guild.get_channel(int(text)) if text.isdecimal() else None
-        with errors.as_refusal():
+        async with errors.as_refusal():
             why = await permissions.unfit_for_moderators(channel, guild.me) if private else ""
         if why := why or permissions.unfit(
             channel, guild.me, permissions.POSTING if private else permissions.PLAY
@@ -128,18 +128,18 @@ class DiscordService(Service):
 
     async def member(self, club: str, text: str) -> Member | None:
         id = re.fullmatch(r"(?:<@!?)?([0-9]{15,20})>?", text)
-        with errors.as_refusal():
+        async with errors.as_refusal():
             found = await permissions.find_member(self._server(club), id[1]) if id else None
         if found and found.bot:
             raise Refusal("That is a bot's account, not a member. `/practice` plays a bot.")
         return permissions.as_member(found, self._client.clubs.settings(club)) if found else None
 
     async def fetch(self, club: str, link: str, reader: Member) -> Quoted:
-        with errors.as_refusal():
+        async with errors.as_refusal():
             return await quoting.fetch(self._server(club), link, reader, self._client.clubs.settings(club))
 
     async def sanction(self, club: str, moderator: Member, sanction: Sanction) -> None:
-        with errors.as_refusal():
+        async with errors.as_refusal():
             await sanctions.carry_out(self._server(club), moderator, sanction, self._world.time.now())
 
     def _server(self, club: str) -> discord.Guild:

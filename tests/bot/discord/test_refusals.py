@@ -159,3 +159,16 @@ async def test_a_command_counts_though_its_answer_is_refused_and_the_channel_is_
 async def test_a_file_that_discord_does_not_hand_over_is_asked_for_again(stage):
     stage.strict.faults.refuse("GET /attachment", "404")
     assert "Attach it again" in (await stage.slash("ann", "review", file=("a.mat", b"7 point match"))).content
+
+
+async def test_a_members_move_does_not_wait_long_behind_a_command_that_discord_leaves_unanswered(stage):
+    await stage.start("ann", "bo")
+    mover, before = stage.table().mover, stage.table().turn
+    link = (await stage.member("cy").send(stage.lobby, "rude")).jump_url
+    stage.strict.faults.refuse("GET /lobby/messages", "silence")
+    stage.patient = False
+    await stage.say(mover, f"/report {link}")
+    await until(lambda: stage.strict.faults.unanswered)
+    stage.patient = True
+    await move(stage)
+    assert stage.table().turn != before and "Discord is failing" in await stage.seen(mover)
