@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from engine.board import BAR, HOME, OFF, Board, Dice
@@ -74,6 +75,7 @@ def write(play: Play) -> str:
     return " ".join(words)
 
 
+@lru_cache(16)  # a play is read where it is typed, where it is logged and where it is applied
 def read(text: str, board: Board, dice: Dice) -> Play:
     """The legal play that leads where `text` does. A checker hits on its way only if it must."""
     legs = read_legs(text, dice)

@@ -124,7 +124,7 @@ class Table:
     then: Literal["go on", "pause", "close"] = "go on"  # once the live game is over
     news: Annotated[tuple[Any, ...], Field(exclude=True)] = ()  # News not yet taken; never stored
 
-    @property
+    @cached_property
     def members(self) -> tuple[str, ...]:
         """Those seated who are not practice bots."""
         return tuple(seat.player for seat in self.seats if not seat.bot)

@@ -23,7 +23,7 @@ def mergeable(posts: deque[Post]) -> list[Post]:
 def merged(batch: list[Post]) -> Post:
     """All that happened, with the last view. It has the last key, so a repeat can never hide a newer post."""
     last = batch[-1]
-    if last.kind != "turn":
+    if last.kind != "turn" or len(batch) == 1:
         return last
     lines = tuple(line for post in batch for line in post.message.lines)
     small = tuple(line for post in batch for line in post.message.small)
