@@ -1,6 +1,9 @@
+import time
+
 import pytest
 
 from bot.chat.requests import Member, Reply, Request
+from bot.runtime.time import Time
 from tests.club import config_for, console_club
 from tests.memory_chat import memory_club, next_command
 from tests.world import HOUR
@@ -219,6 +222,25 @@ async def test_setting_the_machines_clock_refuses_no_command_and_charges_no_time
             await chat.do("ann", "/score")
 
         assert not any(seat.timeouts for seat in chat.runner(number).table.seats)
+
+
+@pytest.mark.parametrize("step", [-3, 600])
+async def test_a_turn_that_is_open_as_the_machines_clock_is_set_keeps_its_time_and_takes_its_move(club, step):
+    await club.start("ann", "bo")
+    left = seconds_left(club)
+
+    club.time.wrong_by = step
+
+    assert seconds_left(club) == pytest.approx(left)
+    await club.do(*next_command(club.table()))
+
+
+def test_steady_time_does_not_go_back_with_the_machines_clock(monkeypatch):
+    real = Time()
+    before = real.steady()
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: before - HOUR)
+        assert real.now() < before <= real.steady()
 
 
 async def test_a_restart_loses_no_move_and_charges_no_clock(tmp_path):

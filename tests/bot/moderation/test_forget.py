@@ -1,11 +1,14 @@
+import asyncio
 import re
 
 from bot.chat.requests import Member
 from engine import record as records
 from engine.verify import verify
+from storage import erasure
 from storage import games as stored
 from tests.bot.moderation import games
 from tests.bot.moderation.chat import moderated_club
+from tests.memory_chat import until
 
 ZOE = Member("id-4711", "Zoë Quist")
 
@@ -97,3 +100,27 @@ async def test_a_game_that_waits_to_be_measured_is_summed_up_under_the_pseudonym
         assert re.search(r"former-\w+: 2 decisions", club.text())
         assert "ann" not in club.text()
         assert "0 decisions measured" in await club.do("ann", "/stats")
+
+
+async def test_a_moderator_does_not_wait_while_a_members_games_are_rewritten(club, monkeypatch):
+    await club.start("ann", "bo")
+    game = club.table().game
+    await club.do("bo", "/leave confirm")
+    disown_games, begun, voided = erasure.disown_games, asyncio.Event(), asyncio.Event()
+
+    async def slowly(*arguments):
+        begun.set()
+        await voided.wait()
+        await disown_games(*arguments)
+
+    monkeypatch.setattr(erasure, "disown_games", slowly)
+    forgetting = asyncio.create_task(club.do("bo", "/forget confirm"))
+    await until(begun.is_set)
+    voiding = asyncio.create_task(club.do("mod", f"/void {game}"))
+    try:
+        await until(voiding.done)
+    finally:
+        voided.set()
+        await asyncio.wait([forgetting, voiding])
+    assert f"Game {game} is void." in voiding.result()
+    assert "has forgotten you" in forgetting.result()

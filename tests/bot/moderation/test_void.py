@@ -1,5 +1,6 @@
 import json
 
+from bot.chat.requests import Member
 from engine import record as records
 from engine.verify import verify
 
@@ -35,6 +36,14 @@ async def test_a_void_finished_game_comes_off_the_ladder_and_the_sheet_once(club
     assert "#1 ann +1 (1 game)\n#2 bo -1 (1 game)" in await club.do("ann", "/ladder")
     assert table(club).sheet.totals == {"ann": 1, "bo": -1}
     assert json.loads(records.write(await verified(club, game)))["points"] == {"ann": 0, "bo": 0}
+
+
+async def test_a_reason_keeps_no_line_end_and_no_mark_that_turns_text_around(club):
+    await club.start("ann", "bo")
+    game, moderator = club.table().game, Member("mod", "mod", moderator=True)
+    await club.ask(moderator, "/void", args={"id": game, "reason": "lost\nthe\u202eline"})
+    assert "The game is void: lost the line" in club.text()
+    assert (await verified(club, game)).events[-1].reason == "lost the line"
 
 
 async def test_a_game_of_a_closed_table_is_voided_in_the_lobby(club):
