@@ -26,7 +26,7 @@ from bot.services.discord.quoting import REPORT
 from bot.services.discord.service import DiscordService
 from tests.bot.discord.faults import FAULTS
 from tests.bot.discord.gateway import TOKEN, loopback_discord
-from tests.bot.discord.stage import discord_stage, labels
+from tests.bot.discord.stage import discord_stage, labels, shown
 from tests.bot.discord.test_moderation import ALL_FOUR
 from tests.bot.discord.test_team_chat import inside
 from tests.club import config_for
@@ -114,7 +114,7 @@ class Evening:
         )
 
     async def step(self, act, done=lambda: True):
-        stage, before = self.stage, await self.warnings()
+        stage, before = self.stage, self.warnings()
 
         def went_on():
             return done() and not stage.app.inbox.owes(stage.club, 1)
@@ -125,6 +125,9 @@ class Evening:
             )
             return silent or stage.app.outbox.trouble(stage.club, 1)
 
+        def warned_anew(who):
+            return self.warnings()[who] - before.get(who, set())
+
         if self.kind:
             self.faults.refuse(re.escape(self.kind), self.fault)
         await act()
@@ -134,15 +137,18 @@ class Evening:
         if not went_on():
             await stage.skip(NOTICED)
             async with asyncio.timeout(_PATIENCE):
-                while not (went_on() or all(n > before[who] for who, n in (await self.warnings()).items())):
+                while not (went_on() or all(warned_anew(who) for who in self.seated())):
                     await asyncio.sleep(0.01)
             self.stalls += not went_on()
             self.faults.mend()
             await until(went_on, _PATIENCE)
 
-    async def warnings(self):
-        """How often each player has read that the table waits."""
-        return Counter({who: (await self.stage.seen(who)).count("Table 1 waits") for who in self.seated()})
+    def warnings(self):
+        """For each player, the messages in which they can read that the table waits."""
+        return {
+            who: {message.id for message in self.stage.readable(who) if "Table 1 waits" in shown(message)}
+            for who in self.seated()
+        }
 
     def seated(self):
         return self.stage.table().members if self.stage.table() else ()

@@ -199,11 +199,14 @@ class Stage:
         return [*turns][-1]
 
     async def seen(self, who):
+        return "\n".join(map(shown, self.readable(who)))
+
+    def readable(self, who):
         id, backend = self.member(who).id, self.env.backend
         readable = [
             self.channel(c) for c in backend.channels if channel_accessible(backend, c, id, history=True)
         ]
-        return "\n".join(shown(m) for channel in readable for m in self.messages(channel, who))
+        return [message for channel in readable for message in self.messages(channel, who)]
 
     async def start(self, *names, **options):
         """Opens a table, seats these members and starts it. Returns the order."""
