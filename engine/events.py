@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field, PlainSerializer
+from pydantic import Field
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +74,3 @@ class Void(_Event):
 
 
 Event = Annotated[Move | Double | Answer | Resign | Settle | Leave | Void, Field(discriminator="type")]
-# A live game's log is most of a snapshot. Each order is twice as fast as the other, in its own direction.
-Log = Annotated[
-    tuple[Annotated[Event | Roll, Field(union_mode="left_to_right")], ...],  # read
-    PlainSerializer(lambda log: log, return_type=tuple[Roll | Event, ...]),  # written
-]

@@ -11,7 +11,7 @@ from engine.board import START, Board, Dice
 from engine.cubes import BOX, TEAM, Cube, Side, other
 from engine.customs import HouseRules, MatchScore, partners_share
 from engine.dice import Seeds
-from engine.events import Log
+from engine.log import Log
 from engine.plays import Step
 from engine.position import Position
 

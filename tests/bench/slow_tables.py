@@ -8,6 +8,7 @@ twenty. Every run is a new process that serves as `chouette run` does, with one 
 
 import argparse
 import asyncio
+import json
 import statistics
 import subprocess
 import sys
@@ -91,6 +92,13 @@ def _sample(random):
     return TableState(0, table, reserves=reserves, names={player: player for player in table.members})
 
 
+def _between(one, two, sample):
+    state = json.loads(sample.dump().replace("<one>", one).replace("<two>", two))
+    game = state["table"]["game"]
+    game["log"] = json.loads(game["log"]["text"])  # its checksum no longer fits
+    return TableState.load(json.dumps(state))
+
+
 async def _stage(url, samples, count):
     people = [f"member {nth}" for nth in range(max(2 * count // _EACH, 2))]
 
@@ -100,8 +108,7 @@ async def _stage(url, samples, count):
             await members.enrol(connection, club.id, person, person, "Pawn", "seed")
         for nth in range(count):
             one, two = people[2 * nth % len(people)], people[(2 * nth + 1) % len(people)]
-            snapshot = replace(samples[nth % len(samples)], number=nth + 1).dump()
-            snapshot = snapshot.replace("<one>", one).replace("<two>", two)
+            snapshot = _between(one, two, replace(samples[nth % len(samples)], number=nth + 1)).dump()
             await tables.save(connection, tables.StoredTable(club.id, nth + 1, 1, snapshot))
 
     async with Database.open(url) as database:

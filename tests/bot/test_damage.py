@@ -30,6 +30,7 @@ async def faults(config):
         "json_set(snapshot, '$.table.options.seats', 9)",
         "json_set(snapshot, '$.format', 2)",
         "substr(snapshot, 9)",
+        "replace(snapshot, 'opening', 'opaning')",
     ],
 )
 async def test_a_damaged_table_is_named_stops_no_other_and_lets_nobody_think_they_are_forgotten(
