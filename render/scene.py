@@ -1,6 +1,7 @@
 """All that a board picture shows. It has no place for a seed, so no picture can give one away."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from engine import notation
@@ -13,7 +14,7 @@ Role = Literal["box", "partner", "captain", "crew", "out", ""]
 Offer = Literal["double", "beaver", "raccoon", "resignation", "settlement"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CubeFace:
     """One team member's cube against the box."""
 
@@ -39,7 +40,7 @@ class CubeFace:
         return self.value * 2 if self.turned else self.value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sitter:
     """One member on the panel."""
 
@@ -53,7 +54,7 @@ class Sitter:
     away: str = ""  # "away until 3 Jan"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class News:
     """Something that happened since the last picture: "Ann rolled 6-6 and cannot move"."""
 
@@ -62,7 +63,7 @@ class News:
     side: Side = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scene:
     """A moment at a table. Side 0 is the box, which plays Black, and side 1 the team."""
 
@@ -84,7 +85,11 @@ class Scene:
     mistake: str = ""  # a verdict on what the headline tells: "Blunder, −0.142. Best: 13/7 8/7"
 
     def seen_by(self, side: int) -> Board:
-        return self.board if side == self.turn else self.board.flipped()
+        return self.board if side == self.turn else self._flipped
+
+    @cached_property
+    def _flipped(self) -> Board:
+        return self.board.flipped()
 
     @property
     def bottom(self) -> Side:
@@ -96,17 +101,17 @@ class Scene:
         """Whose numbers the points carry. A play is typed in the mover's, so with dice they are those."""
         return self.turn if self.dice or self.seen_from is None else self.seen_from
 
-    @property
+    @cached_property
     def team(self) -> tuple[Sitter, ...]:
         return tuple(sitter for sitter in self.sitters[1:] if sitter.role not in ("partner", "out"))
 
-    @property
+    @cached_property
     def players(self) -> tuple[Sitter, Sitter]:
         """Who moves each side's checkers: the box and the captain."""
         team = self.team
         return self.sitters[0], next((sitter for sitter in team if sitter.role == "captain"), team[0])
 
-    @property
+    @cached_property
     def crew(self) -> tuple[Sitter, ...]:
         captain = self.players[1]
         return tuple(sitter for sitter in self.team if sitter is not captain)
