@@ -1,17 +1,38 @@
 """A club on the console service, in the test's own process, with a real database."""
 
+import asyncio
 import contextlib
+import functools
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from bot import app
 from bot.config import Config
 from bot.services.terminal.console import CLUB, Console
 from engine import notation
 from engine.plays import legal_plays
+from storage.database import Database
 from tests.world import world_for
+
+
+@functools.cache
+def _empty_database():
+    """Migrating a new one would be most of the time that a small test takes."""
+
+    async def make(file):
+        async with Database.open(f"sqlite:///{file}"):
+            pass
+        return file.read_bytes()
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, make(Path(folder, "club.db"))).result()
 
 
 def config_for(folder, **sections):
     """No pause between games and no crew window, unless `clocks` says otherwise."""
+    if "storage" not in sections and Path(folder).is_dir() and not Path(folder, "club.db").exists():
+        Path(folder, "club.db").write_bytes(_empty_database())
     clocks = {"between_games_seconds": 0, "cube_window_seconds": 0} | sections.pop("clocks", {})
     defaults = {"storage": {"url": f"sqlite+aiosqlite:///{folder}/club.db"}, "workers": {"measuring": 0}}
     return Config(clocks=clocks, **(defaults | sections))
